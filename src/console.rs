@@ -89,7 +89,7 @@ impl Spinner {
         Self { next_update: Instant::now() + Self::INITIAL_DELAY, line, verbosity }
     }
 
-    pub fn show(&mut self, message: impl Display) {
+    pub fn set_message(&mut self, message: impl Display) {
         if Instant::now() < self.next_update {
             return;
         }

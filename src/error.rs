@@ -50,7 +50,7 @@ impl Error {
         }
     }
 
-    pub fn reading(path: &Path) -> impl Fn(std::io::Error) -> Self {
+    pub fn cannot_read(path: &Path) -> impl Fn(std::io::Error) -> Self {
         move |error| match error.kind() {
             std::io::ErrorKind::InvalidData => Self::at(path.display(), error),
             _ => Self::at(
@@ -60,7 +60,7 @@ impl Error {
         }
     }
 
-    pub fn writing(path: &Path) -> impl Fn(std::io::Error) -> Self {
+    pub fn cannot_write(path: &Path) -> impl Fn(std::io::Error) -> Self {
         use std::io::ErrorKind::{CrossesDevices, FileTooLarge, QuotaExceeded, StorageFull};
         move |error| {
             let fix = match error.kind() {

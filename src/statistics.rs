@@ -30,7 +30,7 @@ pub fn scaled_sum_of_squares(count: u64, sum: u128, squares: &BigUint) -> f64 {
 
 /// The half-width of the 95% confidence interval of a mean, by Student's t, given the sample's
 /// [`scaled_sum_of_squares`].
-pub fn margin(count: u64, scaled_squares: f64) -> Option<f64> {
+pub fn margin_of_error(count: u64, scaled_squares: f64) -> Option<f64> {
     let degrees = count.checked_sub(1).filter(|&degrees| degrees > 0)?;
     Some(t_quantile(degrees) * (scaled_squares / degrees as f64).sqrt() / count as f64)
 }
@@ -100,9 +100,12 @@ mod tests {
     #[test]
     fn the_margin_of_one_two_three_is_t_over_root_three() {
         assert_eq!(
-            format!("{:.4}", margin(3, scaled_sum_of_squares(3, 6, &14u32.into())).unwrap()),
+            format!(
+                "{:.4}",
+                margin_of_error(3, scaled_sum_of_squares(3, 6, &14u32.into())).unwrap()
+            ),
             "2.4841"
         );
-        assert_eq!(margin(1, 0.0), None);
+        assert_eq!(margin_of_error(1, 0.0), None);
     }
 }

@@ -33,7 +33,7 @@ impl Random {
 }
 
 /// The rows of a file in `tests/data`, without its header.
-pub fn expected(name: &str) -> Vec<Vec<String>> {
+pub fn expected_rows(name: &str) -> Vec<Vec<String>> {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name);
     let text = std::fs::read_to_string(path).unwrap();
     text.lines().skip(1).map(|line| line.split(',').map(String::from).collect()).collect()

@@ -13,17 +13,17 @@ named_enum! {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Mark {
+pub struct Assessment {
     pub verdict: Verdict,
     /// The verdict whose points it earns.
-    pub earns: Verdict,
+    pub scored_as: Verdict,
     pub note: String,
     /// Whether it would be right in another notation than the one asked for.
     pub has_other_notation: bool,
 }
 
-impl Mark {
+impl Assessment {
     pub fn new(verdict: Verdict, note: impl Into<String>) -> Self {
-        Self { verdict, earns: verdict, note: note.into(), has_other_notation: false }
+        Self { verdict, scored_as: verdict, note: note.into(), has_other_notation: false }
     }
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::input::people::{IdentityKey, Link, Normalization, People, links};
 use crate::input::{ANSWER, AnswerFile, LINE, NOTE, POINTS};
 use crate::results::format::assignment::QUESTION;
-use crate::spreadsheet::{Heading, TextTable, column_key};
+use crate::spreadsheet::{PersonField, TextTable, column_key};
 use crate::text::format::{join_list, summarize_names};
 
 pub struct Join {
@@ -126,7 +126,7 @@ impl JoinColumn {
 
 /// Joins submissions to the rows of `class`, one for each person.
 pub fn to_class(people: &People, class: &TextTable, submissions: &AnswerFile) -> Result<Join> {
-    let (file, table) = (&submissions.file, submissions.table());
+    let (file, table) = (&submissions.name, submissions.table());
     let join_columns = join_columns(people, class, submissions)?;
     let Some(first) = join_columns.first() else {
         let (owners, notice) =
@@ -199,7 +199,7 @@ fn join_columns(
     let mut found = found.into_iter().map(|link| JoinColumn::new(link, class, table));
     let Some(first) = found.next() else { return Ok(Vec::new()) };
     let has_person_header =
-        |link: &Link| Heading::of(&table.columns[link.right.columns[0]]).is_some();
+        |link: &Link| PersonField::of(&table.columns[link.right.columns[0]]).is_some();
     let mut join_columns = vec![first];
     for candidate in found {
         let (first, link) = (&join_columns[0].link, &candidate.link);
@@ -234,7 +234,7 @@ impl Join {
         {
             return Ok(self);
         }
-        let file = &submissions.file;
+        let file = &submissions.name;
         let which = submissions.id_column.map_or_else(
             || format!("no column of {file} has"),
             |id| format!("`{}` in {file} has none of", submissions.table().columns[id]),
@@ -254,7 +254,7 @@ fn ambiguous_join(cause: &str, class: &TextTable, submissions: &AnswerFile) -> E
             "cannot tell whose submissions are whose: {cause}; name a column of each file with \
              columns = {{ id = [\"...\", \"...\"] }}. The class has {}, and {} has {}",
             summarize_names(&class.columns),
-            submissions.file,
+            submissions.name,
             summarize_names(&submissions.table().columns)
         ),
     )

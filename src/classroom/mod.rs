@@ -44,7 +44,7 @@ use crate::experiment::population::{Pick, Population};
 use crate::experiment::{DrawSettings, Experiment, Outline, Selection, SelectionContext};
 use crate::results::format::assignment::{DealCells, MarkCells, QUESTION, ReviewRow, ScoreCells};
 use crate::results::{CellType, Decimal, PlannedTable, Record, RowBuffer, Schema};
-use crate::spreadsheet::{Grid, TextTable};
+use crate::spreadsheet::{TextGrid, TextTable};
 use crate::text::format::{pluralize, with_thousands_separators};
 
 /// A handout's limits: on questions, and on the dice or jewels in all of them.
@@ -174,8 +174,8 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
         &self.outline
     }
 
-    fn announces_time(&self) -> bool {
-        self.experiment.announces_time()
+    fn should_print_estimate(&self) -> bool {
+        self.experiment.should_print_estimate()
     }
 
     fn select(&mut self, context: &mut SelectionContext) -> Result<()> {
@@ -224,7 +224,7 @@ fn selection<I>(
         .iter()
         .flat_map(|class| rows.clone().map(|row| class.people().full_label(carried, row)));
     let answers = inline.as_ref().map(|inline| {
-        let mut answers = Grid::default();
+        let mut answers = TextGrid::default();
         rows.clone().for_each(|row| answers.push([strip_markup(inline.answer(carried, row))]));
         answers
     });
@@ -255,10 +255,10 @@ fn plan_table<R: Record>(
     instance: Option<&[(&str, CellType)]>,
     rows: u128,
 ) -> PlannedTable {
-    let question = instance.map(|columns| [&[(QUESTION, CellType::Whole)], columns].concat());
+    let question = instance.map(|columns| [&[(QUESTION, CellType::Integer)], columns].concat());
     let fixed = [&question.unwrap_or_default(), R::COLUMNS].concat();
     let mut schema = Schema::new(R::TABLE, &[]);
-    for name in people.names_beside(fixed.iter().map(|&(name, _)| name)) {
+    for name in people.unique_names(fixed.iter().map(|&(name, _)| name)) {
         schema.push(&name, CellType::Text);
     }
     fixed.iter().for_each(|&(name, cell_type)| schema.push(name, cell_type));

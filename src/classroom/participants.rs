@@ -6,14 +6,16 @@ use std::sync::Arc;
 use super::join::{group_by_person, without_class};
 use crate::classroom::Assignment;
 use crate::input::people::{IdentityKey, Normalization, People, name_columns};
-use crate::input::{AnswerFile, Class, LINE, question_number};
+use crate::input::{AnswerFile, ClassList, LINE, question_number};
 use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
 use crate::spreadsheet::{TextTable, column_key, header_index};
 
 /// For each row of a list of instances: its person, from 0, and its question, from 1.
-pub fn slots(class: Option<&Class>, carried: &TextTable) -> Vec<(usize, u32)> {
+pub fn slots(class: Option<&ClassList>, carried: &TextTable) -> Vec<(usize, u32)> {
     let (key, question_column) = match class {
-        Some(Class::Deal { people, question_column }) => (people.keys.first(), *question_column),
+        Some(ClassList::Deal { people, question_column }) => {
+            (people.keys.first(), *question_column)
+        }
         _ => (None, None),
     };
     if key.is_none() && question_column.is_none() {
@@ -60,7 +62,7 @@ impl Participants {
     pub fn of(assignment: &Assignment) -> Option<Self> {
         let Assignment { rows, class, inline, submissions, is_kept, .. } = assignment;
         let replaced = match class {
-            Some(Class::Roster { .. }) => Vec::new(),
+            Some(ClassList::Roster { .. }) => Vec::new(),
             _ => replaced_columns(assignment),
         };
         let is_shown = |column: usize| is_kept[column] && !replaced.contains(&column);
@@ -72,7 +74,7 @@ impl Participants {
             (Some(class), Some(_)) => class,
         };
         let (people, mut list) = (class.people(), rows.clone());
-        if let Class::Deal { .. } = class {
+        if let ClassList::Deal { .. } = class {
             let (first_rows, _) = group_by_person(people.keys.first(), rows, 0..rows.rows.len());
             Arc::make_mut(&mut list).keep_rows(|row| first_rows.binary_search(&row).is_ok());
         }
@@ -118,7 +120,7 @@ fn replaced_columns(assignment: &Assignment) -> Vec<usize> {
         |&column: &usize| [QUESTION, ENROLLED].contains(&&*column_key(&headers[column]));
     let mut replaced: Vec<_> = (0..headers.len()).filter(is_replaced).collect();
     replaced.extend(assignment.inline.as_ref().map(|inline| inline.answer_column));
-    if let Some(Class::Deal { question_column, .. }) = assignment.class {
+    if let Some(ClassList::Deal { question_column, .. }) = assignment.class {
         replaced.extend(question_column);
     }
     replaced

@@ -47,14 +47,14 @@ impl Points {
         })
     }
 
-    pub fn recorded(&self) -> BTreeMap<Verdict, String> {
+    pub fn to_manifest(&self) -> BTreeMap<Verdict, String> {
         let text = |points: u64| Decimal::from_ten_thousandths(points.into()).to_string();
         self.0.iter().map(|(&verdict, &points)| (verdict, text(points))).collect()
     }
 }
 
 pub fn format_points(ten_thousandths: u128) -> String {
-    Decimal::from_ten_thousandths(ten_thousandths).trimmed()
+    Decimal::from_ten_thousandths(ten_thousandths).to_trimmed_string()
 }
 
 /// In ten-thousandths.

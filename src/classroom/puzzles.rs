@@ -10,7 +10,7 @@ use crate::jewels::Pendant;
 use crate::results::CellType;
 use crate::spreadsheet::number::normalize_integer;
 use crate::text::parse::parse_integer;
-use crate::verdict::{Mark, Verdict};
+use crate::verdict::{Assessment, Verdict};
 
 pub trait PuzzleKind: Selectable {
     /// The columns that hold an instance.
@@ -22,7 +22,7 @@ pub trait PuzzleKind: Selectable {
     /// Formats an instance, with a cell for each of [`Self::COLUMNS`].
     fn cells(&self, instance: &Self::Instance) -> Vec<String>;
     fn read(&self, cells: &[&str]) -> Result<Self::Instance, String>;
-    fn mark(&self, instance: &Self::Instance, answer: &str) -> Mark;
+    fn mark(&self, instance: &Self::Instance, answer: &str) -> Assessment;
 
     /// The verdict alone, where that is quicker.
     fn verdict(&self, instance: &Self::Instance, answer: &str) -> Verdict {
@@ -46,7 +46,7 @@ impl<K: PuzzleKind> Puzzles<'_, K> {
         self.kind.read(cells).is_ok_and(|instance| instance == self.picks[index].instance)
     }
 
-    pub fn mark(&self, index: usize, answer: &str) -> Mark {
+    pub fn mark(&self, index: usize, answer: &str) -> Assessment {
         self.kind.mark(&self.picks[index].instance, answer)
     }
 
@@ -73,20 +73,20 @@ impl PuzzleKind for DiceExperiment {
     fn read(&self, cells: &[&str]) -> Result<Vec<Face>, String> {
         let supply = &self.plan.game.supply;
         let dice = read_dice(&self.plan.game.rules, cells[0])?;
-        match supply.lacks(&dice) {
+        match supply.first_unavailable(&dice) {
             Some(die) => Err(format!("these rules cannot give this {die}")),
             None => Ok(dice.into_iter().filter_map(|die| supply.face_of(die)).collect()),
         }
     }
 
-    fn mark(&self, _: &Vec<Face>, _: &str) -> Mark {
-        Mark::new(Verdict::Unreadable, "a set of dice without a target has no answer")
+    fn mark(&self, _: &Vec<Face>, _: &str) -> Assessment {
+        Assessment::new(Verdict::Unreadable, "a set of dice without a target has no answer")
     }
 }
 
 impl PuzzleKind for ProblemsExperiment {
     const COLUMNS: &'static [(&'static str, CellType)] =
-        &[("dice", CellType::Text), ("target", CellType::Whole)];
+        &[("dice", CellType::Text), ("target", CellType::Integer)];
 
     fn cells(&self, problem: &Problem) -> Vec<String> {
         vec![Bracketed(&problem.dice).to_string(), problem.target.to_string()]
@@ -98,9 +98,9 @@ impl PuzzleKind for ProblemsExperiment {
         Ok(Problem { dice: read_dice(&self.plan.game.rules, cells[0])?, target })
     }
 
-    fn mark(&self, problem: &Problem, answer: &str) -> Mark {
+    fn mark(&self, problem: &Problem, answer: &str) -> Assessment {
         check(&self.plan.game.rules, &problem.dice, problem.target, answer)
-            .unwrap_or_else(|error| Mark::new(Verdict::Unreadable, error.to_string()))
+            .unwrap_or_else(|error| Assessment::new(Verdict::Unreadable, error.to_string()))
     }
 }
 
@@ -116,7 +116,7 @@ impl PuzzleKind for JewelsExperiment {
         self.plan.puzzle.parse(cells[0]).map_err(|error| error.to_string())
     }
 
-    fn mark(&self, pendant: &Pendant, answer: &str) -> Mark {
+    fn mark(&self, pendant: &Pendant, answer: &str) -> Assessment {
         let shortest = self.solver.start(pendant.clone()).shortest;
         self.plan.puzzle.mark(pendant, answer, shortest, self.plan.first_cell)
     }

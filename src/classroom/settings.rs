@@ -8,8 +8,8 @@ use encoding_rs::Encoding;
 
 use super::points::Points;
 use crate::experiment::DrawSettings;
-use crate::input::{AnswerFile, Class, InlineAnswers, Labelled};
-use crate::results::format::Coverage;
+use crate::input::{AnswerFile, ClassList, InlineAnswers, Labelled};
+use crate::results::format::InstanceSource;
 use crate::results::format::assignment::ColumnRole;
 use crate::spreadsheet::TextTable;
 
@@ -20,8 +20,8 @@ pub struct SelectionConfig<I> {
     pub draw: Option<DrawSettings>,
     pub assignment: Assignment,
     /// For the manifest: the instances that the config itself lists, and the other keys.
-    pub typed: Option<Vec<String>>,
-    pub coverage: Coverage,
+    pub inline_instances: Option<Vec<String>>,
+    pub coverage: InstanceSource,
 }
 
 #[derive(Default)]
@@ -32,9 +32,9 @@ pub struct Assignment {
     pub is_kept: Vec<bool>,
     /// For each column of `rows`, the points possible, if the file has such a row.
     pub points_possible: Vec<String>,
-    pub class: Option<Class>,
+    pub class: Option<ClassList>,
     /// The config file's path.
-    pub config: PathBuf,
+    pub config_path: PathBuf,
     /// Answers in the `from` file.
     pub inline: Option<InlineAnswers>,
     /// Answers in a separate file. These take precedence over `inline`.
@@ -53,7 +53,7 @@ pub struct Assignment {
 
 impl Assignment {
     pub fn is_roster(&self) -> bool {
-        matches!(self.class, Some(Class::Roster { .. }))
+        matches!(self.class, Some(ClassList::Roster { .. }))
     }
 
     /// Whether the instances are numbered as questions.
@@ -62,8 +62,8 @@ impl Assignment {
     }
 
     /// Whether `from` already assigns instances to people, so that no filter may apply.
-    pub fn is_dealt_already(&self) -> bool {
-        self.has_sheets() && matches!(self.class, Some(Class::Deal { .. }))
+    pub fn is_already_dealt(&self) -> bool {
+        self.has_sheets() && matches!(self.class, Some(ClassList::Deal { .. }))
     }
 }
 

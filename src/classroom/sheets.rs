@@ -8,7 +8,7 @@ use super::{Classroom, PuzzleKind, Puzzles, participants, plan_table};
 use crate::error::Result;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::experiment::{Selection, SelectionContext};
-use crate::input::Class;
+use crate::input::ClassList;
 use crate::results::format::assignment::DealCells;
 use crate::text::format::{pluralize, summarize_names};
 use crate::verdict::Verdict;
@@ -19,7 +19,8 @@ impl<K: PuzzleKind> Classroom<K> {
         let (assignment, kind) = (&self.assignment, &self.experiment);
         let Selection { picks, draws, carried, .. } = kind.selection();
         let previous = PreviousDeal(context.previous);
-        if let (Some(draws), Some(Class::Roster { people, positions })) = (draws, &assignment.class)
+        if let (Some(draws), Some(ClassList::Roster { people, positions })) =
+            (draws, &assignment.class)
         {
             let people = &people.project(|column| assignment.is_kept[column]);
             let table = &**carried;
@@ -45,7 +46,7 @@ impl<K: PuzzleKind> Classroom<K> {
     }
 
     fn numbered(&self, mut picks: Vec<Pick<K::Instance>>) -> Result<Vec<Pick<K::Instance>>> {
-        if self.assignment.is_dealt_already() {
+        if self.assignment.is_already_dealt() {
             let slots = participants::slots(self.assignment.class.as_ref(), &self.assignment.rows);
             let slot = |(sheet, question)| QuestionSlot { sheet: sheet as u32, question };
             picks.iter_mut().for_each(|pick| pick.slot = pick.row.map(|row| slot(slots[row])));
@@ -56,11 +57,12 @@ impl<K: PuzzleKind> Classroom<K> {
         let is_drawn = self.experiment.selection().is_drawn();
         let passes = |pick: &Pick<K::Instance>| match populations
             .iter()
-            .find(|population| population.holds(&pick.instance))
+            .find(|population| population.contains(&pick.instance))
         {
             Some(population) if !is_drawn && population.filter().is_some() => {
                 let level = population.level(&pick.instance)?;
-                Ok(population.keeps(level) && population.also_keeps(&pick.instance)?)
+                Ok(population.accepts_level(level)
+                    && population.accepts_instance(&pick.instance)?)
             }
             _ => Ok(true),
         };
@@ -122,7 +124,7 @@ impl<K: PuzzleKind> Classroom<K> {
         let mut marking = Marking::of_submissions(people, &sheets, submissions, &puzzles, context)?;
         if let Some(file) = &self.assignment.overrides {
             let marks = pluralize(marking.apply_overrides(file)?, "mark");
-            context.notice(format!("{} corrects {marks}.", file.file));
+            context.notice(format!("{} corrects {marks}.", file.name));
         }
         let absent = marking.absent();
         // A gradebook that omits absent people already lists them.

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::handout::{HANDOUT, KEY};
 use crate::error::Result;
 use crate::query::ExperimentResults;
-use crate::results::format::Coverage;
+use crate::results::format::InstanceSource;
 use crate::results::format::assignment::{DealCells, GRADEBOOK, MarkCells, ReviewRow, ScoreCells};
 use crate::results::manifest::FILE_NAME;
 use crate::results::{ExperimentRecord, Record};
@@ -33,7 +33,7 @@ pub struct AssignmentSummary {
 
 /// Whether an experiment deals or marks. If so, its search statistics are not reported as findings.
 pub fn is_assignment(results: &ExperimentResults) -> bool {
-    results.has::<MarkCells>() || results.record.settings.contains_key("roster_rows")
+    results.has_table::<MarkCells>() || results.record.settings.contains_key("roster_rows")
 }
 
 /// Whether its warnings may quote a person's row of some file.
@@ -44,22 +44,22 @@ pub fn may_name_people(record: &ExperimentRecord) -> bool {
 impl AssignmentSummary {
     /// Lists at most `max_rows` of the marks to check.
     pub fn read(results: &ExperimentResults, max_rows: usize) -> Result<Self> {
-        let coverage: Coverage = results.settings()?;
+        let coverage: InstanceSource = results.settings()?;
         let mut summary = Self { names_people: is_assignment(results), ..Self::default() };
-        if results.has::<MarkCells>() {
+        if results.has_table::<MarkCells>() {
             summary.read_marks(results, &coverage, max_rows)?;
         }
         summary.dealt =
             coverage.roster_rows.map(|people| format!("Dealt to {}.", pluralize(people, "person")));
         summary.notices = results.record.notices.clone();
         let files = [
-            (results.has::<ScoreCells>(), "Points", ScoreCells::schema().file_name(1)),
+            (results.has_table::<ScoreCells>(), "Points", ScoreCells::schema().file_name(1)),
             (coverage.assignment.gradebook.is_some(), "To upload", format!("{GRADEBOOK}.csv")),
-            (results.has::<MarkCells>(), "Verdicts", MarkCells::schema().file_name(1)),
+            (results.has_table::<MarkCells>(), "Verdicts", MarkCells::schema().file_name(1)),
             (summary.rows_to_check > 0, "To look at", ReviewRow::schema().file_name(1)),
             (coverage.assignment.handout.is_some(), "To print", HANDOUT.into()),
             (coverage.assignment.handout.is_some(), "The key", KEY.into()),
-            (results.has::<DealCells>(), "The deal", DealCells::schema().file_name(1)),
+            (results.has_table::<DealCells>(), "The deal", DealCells::schema().file_name(1)),
         ];
         summary.files.extend(
             files
@@ -72,7 +72,7 @@ impl AssignmentSummary {
     fn read_marks(
         &mut self,
         results: &ExperimentResults,
-        coverage: &Coverage,
+        coverage: &InstanceSource,
         max_rows: usize,
     ) -> Result<()> {
         let mut verdicts: BTreeMap<Verdict, u64> = BTreeMap::new();
@@ -82,7 +82,7 @@ impl AssignmentSummary {
         })?;
         let (mut doubtful, mut left_out) = (Vec::new(), 0);
         // Version 0.2 wrote no review.
-        if results.has::<ReviewRow>() {
+        if results.has_table::<ReviewRow>() {
             results.for_each_row(|row: ReviewRow| {
                 if row.verdict.is_none() {
                     left_out += 1;
@@ -112,7 +112,7 @@ impl AssignmentSummary {
         }
         let has_several = coverage.assignment.each.is_some()
             || doubtful.iter().any(|row| row.question != Some(1));
-        self.to_check = Listing::of(&doubtful)
+        self.to_check = Listing::builder(&doubtful)
             .text("who", |row| row.who.clone())
             .text("question", |row| {
                 if has_several { row.question.map(|question| question.to_string()) } else { None }
@@ -126,7 +126,7 @@ impl AssignmentSummary {
 
     /// Introduces the rows to check, if there are any.
     fn heading_to_check(&self) -> Option<String> {
-        let shown = match self.to_check.rows() {
+        let shown = match self.to_check.row_count() {
             shown if shown < self.rows_to_check => {
                 format!(" (the first {shown}; review.csv has them all)")
             }

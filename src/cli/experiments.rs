@@ -8,7 +8,7 @@ use clap::Args;
 use crate::console::{Verbosity, print};
 use crate::error::{Error, Result};
 use crate::report;
-use crate::results::{EditPolicy, Folder, ReportFormat};
+use crate::results::{EditPolicy, ReportFormat, ResultsFolder};
 use crate::run::{self, RunOptions, RunPlan, Shard, TableSource, interrupt};
 
 const MAX_THREADS: u16 = 1_024;
@@ -30,7 +30,7 @@ struct CommonFlags {
 impl CommonFlags {
     /// Starts the threads and the signal handler.
     fn initialize(&self) -> Result<RunOptions> {
-        interrupt::listen(|| std::process::exit(super::report_interrupt() as i32));
+        interrupt::install_handler(|| std::process::exit(super::report_interrupt() as i32));
         // A Slurm task sees every core of its node, whatever it was allotted.
         let allotted = || {
             std::env::var("SLURM_CPUS_ON_NODE")
@@ -165,7 +165,7 @@ fn run_and_report(plan: RunPlan, source: TableSource, options: RunOptions) -> Re
     print(format_results_location(&folder))
 }
 
-fn format_results_location(folder: &Folder) -> String {
+fn format_results_location(folder: &ResultsFolder) -> String {
     let has_page = folder.manifest().output.reports.contains(&ReportFormat::Html);
     let page = if has_page {
         format!("\nStart with {}", folder.dir().join(report::PAGE).display())

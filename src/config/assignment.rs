@@ -10,10 +10,10 @@ use crate::classroom::{Assignment, GradebookSettings, Points, parse_points};
 use crate::error::Result;
 use crate::experiment::DrawSettings;
 use crate::input::{
-    ANSWER, AnswerFile, Class, Columns, FromFile, Labelled, NOTE, NamedFile, Notation, POINTS,
-    ReadOptions, SheetKey,
+    ANSWER, AnswerFile, ClassList, ColumnMapping, FromFile, Labelled, NOTE, NamedFile, Notation,
+    POINTS, ReadOptions, SheetSelector,
 };
-use crate::results::format::Coverage;
+use crate::results::format::InstanceSource;
 use crate::results::format::assignment::ColumnRole;
 use crate::text::format::join_list;
 use crate::text::parse::excerpt;
@@ -27,14 +27,14 @@ impl Assignment {
         notation: &N,
         context: &mut LoadContext,
         listed: &mut Option<Vec<N::Instance>>,
-        coverage: &mut Coverage,
+        coverage: &mut InstanceSource,
     ) -> Result<Self> {
         let encoding = section.read(keys::ENCODING, read_encoding)?;
         let has_handout = section.read(keys::HANDOUT, Setting::boolean)?.unwrap_or(false);
         let mut assignment = Self { encoding, has_handout, ..Self::default() };
         let options = ReadOptions {
             columns: section.read(keys::COLUMNS, read_columns)?.unwrap_or_default(),
-            sheets: SheetKey::new(section.read(keys::SHEET, read_texts)?),
+            sheets: SheetSelector::new(section.read(keys::SHEET, read_texts)?),
             encoding,
             keep: section.read(keys::KEEP, read_texts)?,
         };
@@ -61,11 +61,11 @@ impl Assignment {
         let unread = assignment.check_columns::<N>(&options.columns, coverage.from.is_some())?;
         unread
             .into_iter()
-            .chain(options.sheets.require()?)
+            .chain(options.sheets.finish()?)
             .for_each(|warning| section.warn(warning));
 
         assignment.points = section.read(keys::POINTS, read_points)?.unwrap_or_default();
-        assignment.headers = options.columns.recorded();
+        assignment.headers = options.columns.to_manifest();
         assignment.gradebook = GradebookSettings::read(section)?;
         if let Some(setting) = section.get(keys::INSTRUCTIONS)
             && !assignment.has_handout
@@ -79,17 +79,17 @@ impl Assignment {
     fn set_from_file<I>(&mut self, setting: &Setting, file: FromFile<I>) {
         file.warnings
             .iter()
-            .chain(&file.about_rows.warnings)
+            .chain(&file.row_messages.warnings)
             .for_each(|warning| setting.warn(warning));
         if let Location::Config(config, _) = &setting.location {
-            self.config = config.path.clone();
+            self.config_path = config.path.clone();
         }
         self.rows = Arc::new(file.carried);
         self.is_kept = file.is_kept;
         self.points_possible = file.points_possible;
         self.class = file.class;
         self.inline = file.inline;
-        self.notices = file.about_rows.notices;
+        self.notices = file.row_messages.notices;
     }
 
     /// Reads `answers`, and the `overrides` that correct their marks.
@@ -111,7 +111,7 @@ impl Assignment {
             let file = read(setting, &[])?;
             if file.id_column.is_none()
                 && let Some(missing) =
-                    options.columns.missing(ColumnRole::Id, &file.file, &file.table().columns)
+                    options.columns.missing_error(ColumnRole::Id, &file.name, &file.table().columns)
             {
                 return Err(missing);
             }
@@ -130,12 +130,12 @@ impl Assignment {
     }
 
     /// Records the settings for the manifest.
-    fn record(&self, options: ReadOptions, coverage: &mut Coverage) {
+    fn record(&self, options: ReadOptions, coverage: &mut InstanceSource) {
         let recorded = &mut coverage.assignment;
         let columns = self.rows.columns.iter().zip(&self.is_kept);
         let withheld = columns.filter(|(_, is_kept)| !**is_kept);
         recorded.withheld = withheld.map(|(header, _)| header.clone()).collect();
-        let named = |file: &AnswerFile| (file.file.clone(), file.checksum.clone());
+        let named = |file: &AnswerFile| (file.name.clone(), file.checksum.clone());
         (recorded.answers, recorded.answers_checksum) =
             self.submissions.as_ref().map(named).unzip();
         (recorded.overrides, recorded.overrides_checksum) =
@@ -145,13 +145,13 @@ impl Assignment {
         recorded.keep = options.keep.map(|keep| keep.value).unwrap_or_default();
         recorded.sheet = options.sheets.names().to_vec();
         recorded.handout = self.has_handout.then_some(true);
-        recorded.points = self.points.recorded();
+        recorded.points = self.points.to_manifest();
         self.gradebook.iter().for_each(|gradebook| gradebook.record(recorded));
     }
 
     /// The settings, without the filters if there is already a deal, which must not be narrowed.
     pub(super) fn effective_settings(&self, section: &Section) -> Section {
-        let is_effective = |setting: &&Setting| !(self.is_dealt_already() && is_filter(setting));
+        let is_effective = |setting: &&Setting| !(self.is_already_dealt() && is_filter(setting));
         Section(section.0.iter().filter(is_effective).cloned().collect())
     }
 
@@ -161,7 +161,7 @@ impl Assignment {
         section: &Section,
         seed: i64,
         spreads: bool,
-        coverage: &mut Coverage,
+        coverage: &mut InstanceSource,
     ) -> Result<Option<DrawSettings>> {
         let each = section.read(keys::EACH, |setting| setting.number(1, MAX_EACH))?.unwrap_or(1);
         if let Some(setting) = section.get(keys::EACH)
@@ -172,7 +172,7 @@ impl Assignment {
                  instead",
             ));
         }
-        let (Some(from), Some(Class::Roster { .. })) = (section.get(keys::FROM), &self.class)
+        let (Some(from), Some(ClassList::Roster { .. })) = (section.get(keys::FROM), &self.class)
         else {
             return Ok(None);
         };
@@ -196,12 +196,12 @@ impl Assignment {
         let to_ask_less = if each == 1 { "shorten the roster" } else { "lower `each`" };
         let label = from.label();
         Ok(Some(DrawSettings {
-            each: each.into(),
+            per_sheet: each.into(),
             sheets: Some(sheets),
             seed,
-            spreads,
+            is_stratified: spreads,
             label,
-            to_ask_less,
+            shortfall_hint: to_ask_less,
         }))
     }
 
@@ -240,7 +240,11 @@ impl Assignment {
 
     /// Fails if `columns` names a header that no file has, unless it may be waiting for `answers`.
     /// Returns any warnings.
-    fn check_columns<N: Notation>(&self, columns: &Columns, has_from: bool) -> Result<Vec<String>> {
+    fn check_columns<N: Notation>(
+        &self,
+        columns: &ColumnMapping,
+        has_from: bool,
+    ) -> Result<Vec<String>> {
         let is_bare_list = has_from && self.class.is_none() && self.submissions.is_none();
         let answer = (N::IS_MARKED && is_bare_list).then_some(ColumnRole::Answer);
         let name = has_from.then_some(ColumnRole::Name);
@@ -256,7 +260,9 @@ impl Assignment {
         } else {
             &[]
         };
-        Ok(columns.unread(&[N::ROLES, &[ColumnRole::Id, ColumnRole::Name], marked].concat()))
+        Ok(columns.unused_role_warnings(
+            &[N::ROLES, &[ColumnRole::Id, ColumnRole::Name], marked].concat(),
+        ))
     }
 }
 
@@ -282,9 +288,9 @@ fn read_points(setting: &Setting) -> Result<Points> {
     table.read_map(|points| points.parse(parse_points)).map(Points)
 }
 
-fn read_columns(setting: &Setting) -> Result<Columns> {
+fn read_columns(setting: &Setting) -> Result<ColumnMapping> {
     let table = setting.table("write this like columns = { id = \"Email address\" }")?;
-    table.read_map(read_texts).map(Columns::new)
+    table.read_map(read_texts).map(ColumnMapping::new)
 }
 
 fn read_encoding(setting: &Setting) -> Result<&'static Encoding> {

@@ -4,7 +4,7 @@
 use super::keys;
 use crate::dice::Targets;
 use crate::error::{Error, Result};
-use crate::results::Varied;
+use crate::results::VariedSetting;
 
 const MAX_BYTES: u64 = 1 << 30;
 /// Rough sizes, with the copies that a run makes.
@@ -42,7 +42,7 @@ impl MemoryBudget {
         &mut self,
         settings: &toml::Table,
         remaining_members: usize,
-        varied: &[Varied],
+        varied: &[VariedSetting],
     ) -> Result<()> {
         let settings_bytes = settings.to_string().len() as u64 * BYTES_PER_BYTE_OF_SETTINGS;
         let bytes = std::mem::take(&mut self.current) + settings_bytes;

@@ -9,7 +9,7 @@ use crate::classroom::SelectionConfig;
 use crate::dice::Face;
 use crate::error::Result;
 use crate::experiment::{DicePlan, Ranges, format_percentage};
-use crate::results::format::dice::{DiceTable, Settings};
+use crate::results::format::dice::{DiceSettings, DiceTable};
 use crate::text::format::format_ranges;
 
 /// Returns the plan, its selection, and the resolved settings for the manifest.
@@ -17,7 +17,7 @@ pub fn read(
     table: &Setting,
     section: &Section,
     context: &mut LoadContext,
-) -> Result<(DicePlan, SelectionConfig<Vec<Face>>, Settings)> {
+) -> Result<(DicePlan, SelectionConfig<Vec<Face>>, DiceSettings)> {
     let mut settings = GameSettings::read(section)?;
     context.budget.share_targets(&mut settings.game.targets);
     let selection = SelectionConfig::read(section, &settings, context)?;
@@ -38,11 +38,11 @@ pub fn read(
             table.key
         ));
     }
-    let recorded = Settings {
+    let recorded = DiceSettings {
         game: settings.recorded(&counts),
         tables: tables.clone(),
-        difficulty: difficulty.as_ref().map(|ranges| ranges.text(format_percentage)),
-        sets: selection.typed.clone(),
+        difficulty: difficulty.as_ref().map(|ranges| ranges.format(format_percentage)),
+        sets: selection.inline_instances.clone(),
         coverage: selection.coverage.clone(),
     };
     let game = settings.game;
@@ -60,7 +60,7 @@ fn widen_supply(
 ) -> Result<()> {
     let mut added = BTreeSet::new();
     for dice in listed {
-        while let Some(die) = settings.game.supply.lacks(&dice) {
+        while let Some(die) = settings.game.supply.first_unavailable(&dice) {
             settings.game.supply.add(die);
             added.insert(die);
             check_faces(&settings.game.supply).map_err(|cause| table.error_at_key(cause))?;

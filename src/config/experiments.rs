@@ -7,8 +7,8 @@ use super::raw::{RawValue, Section, Setting};
 use super::vary::{self, Member};
 use super::{ExperimentPlan, LoadContext, PuzzlePlan, dice, jewels, like, name, problems};
 use crate::error::Result;
-use crate::results::format::Kind;
-use crate::results::{Captions, Varied};
+use crate::results::format::ExperimentKind;
+use crate::results::{Captions, VariedSetting};
 use crate::text::format::with_thousands_separators;
 use crate::text::named::Named;
 
@@ -18,7 +18,7 @@ const MAX_EXPERIMENTS: usize = 10_000;
 pub fn read(top: &Section, context: &mut LoadContext) -> Result<Vec<ExperimentPlan>> {
     let mut tables = Vec::new();
     for (kind, setting) in
-        top.0.iter().filter_map(|setting| Some((Kind::from_name(&setting.key)?, setting)))
+        top.0.iter().filter_map(|setting| Some((ExperimentKind::from_name(&setting.key)?, setting)))
     {
         tables.extend(setting.section()?.0.iter().map(|table| (kind, table)));
     }
@@ -38,11 +38,11 @@ pub fn read(top: &Section, context: &mut LoadContext) -> Result<Vec<ExperimentPl
         name::check("experiment", &table.key, &mut names)
             .map_err(|cause| table.error_at_key(cause))?;
         let known = Heading::of(kind).keys();
-        declared.allow_only(&known, where_key_belongs)?;
+        declared.deny_unknown_keys(&known, where_key_belongs)?;
         let section = like::resolve("experiment", declared, &earlier, &known)?;
         if let Some(RawValue::Table(varied)) = section.get(keys::VARY).map(|setting| &setting.value)
         {
-            varied.allow_only(&known, where_key_belongs)?;
+            varied.deny_unknown_keys(&known, where_key_belongs)?;
         }
         count += vary::members(&section)?.len();
         if count > MAX_EXPERIMENTS {
@@ -62,7 +62,7 @@ pub fn read(top: &Section, context: &mut LoadContext) -> Result<Vec<ExperimentPl
             let plan = plan(kind, table, &member, context).map_err(|error| {
                 error
                     .or_at(&table.key_location)
-                    .in_family(&table.key, &Varied::describe(&member.varied))
+                    .in_family(&table.key, &VariedSetting::describe(&member.varied))
             })?;
             let within_budget = context.budget.check(&plan.settings, members.len(), &member.varied);
             within_budget.map_err(|error| error.or_at(&table.key_location))?;
@@ -73,22 +73,22 @@ pub fn read(top: &Section, context: &mut LoadContext) -> Result<Vec<ExperimentPl
 }
 
 fn plan(
-    kind: Kind,
+    kind: ExperimentKind,
     table: &Setting,
     member: &Member,
     context: &mut LoadContext,
 ) -> Result<ExperimentPlan> {
     let section = &member.section;
     let (puzzle, settings) = match kind {
-        Kind::Dice => {
+        ExperimentKind::Dice => {
             let (plan, selection, settings) = dice::read(table, section, context)?;
             (PuzzlePlan::Dice(plan, selection), toml::Table::try_from(settings))
         }
-        Kind::Problems => {
+        ExperimentKind::Problems => {
             let (plan, selection, settings) = problems::read(table, section, context)?;
             (PuzzlePlan::Problems(plan, selection), toml::Table::try_from(settings))
         }
-        Kind::Jewels => {
+        ExperimentKind::Jewels => {
             let (plan, selection, settings) = jewels::read(table, section, context)?;
             (PuzzlePlan::Jewels(plan, selection), toml::Table::try_from(settings))
         }
@@ -110,8 +110,8 @@ fn plan(
         section.0.iter().filter(is_unrecorded).map(format_setting).collect();
     other_keys.sort_unstable();
     Ok(ExperimentPlan {
-        other_keys,
-        words: Captions { title, instructions },
+        unrecorded_keys: other_keys,
+        captions: Captions { title, instructions },
         name: member.name(&table.key),
         varied: member.varied.clone(),
         location: table.key_location.to_string(),

@@ -4,7 +4,7 @@ use super::keys::{
     Heading, {self},
 };
 use super::raw::{RawValue, Section, Setting};
-use super::tables::{Defined, labels};
+use super::tables::{Definition, read_labels};
 use super::{ExperimentPlan, like};
 use crate::error::{Error, Result};
 use crate::figure::{
@@ -22,7 +22,8 @@ const MAX_GUIDES: usize = 50;
 pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>> {
     let mut earlier: Vec<(&str, Section)> = Vec::new();
     let mut figures: Vec<Figure> = Vec::new();
-    for mut defined in Defined::all(top, HEADING, &Heading::Figure.keys(), FOLDER, experiments)? {
+    for mut defined in Definition::all(top, HEADING, &Heading::Figure.keys(), FOLDER, experiments)?
+    {
         let mut like = defined.expression(keys::LIKE)?;
         let wanted = like.as_ref().map(|like| like.text.trim().to_lowercase());
         let typed = defined.section.clone();
@@ -48,7 +49,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>
 }
 
 /// Its rows come from just one of `like`, `from` and `sql`.
-fn check_source(figure: &Figure, defined: &Defined) -> Result<()> {
+fn check_source(figure: &Figure, defined: &Definition) -> Result<()> {
     let [from, sql] = [keys::FROM, keys::SQL].map(|key| defined.section.get(key));
     match (&figure.like, from, sql) {
         (Some(like), Some(rows), _) | (Some(like), _, Some(rows))
@@ -70,9 +71,9 @@ fn check_source(figure: &Figure, defined: &Defined) -> Result<()> {
 /// A key's type decides how it is read.
 macro_rules! readers {
     ($($kind:ty = $read:expr;)+) => {
-        $(impl KeyReader<$kind> for Defined<'_> {
+        $(impl KeyReader<$kind> for Definition<'_> {
             fn read(&self, key: &str) -> Result<Option<$kind>> {
-                let read: fn(&Defined, &Setting) -> Result<$kind> = $read;
+                let read: fn(&Definition, &Setting) -> Result<$kind> = $read;
                 self.section.read(key, |raw| read(self, raw))
             }
         })+
@@ -84,14 +85,14 @@ readers! {
     u16 = |_, raw| raw.number(2, 1_000);
     String = |_, raw| raw.string();
     Lines = |_, raw| lines(raw);
-    SqlSource = |figure, raw| figure.written(raw);
-    Expressions = |figure, raw| each(raw, |item| figure.written(item)).map(Expressions);
+    SqlSource = |figure, raw| figure.sql_source(raw);
+    Expressions = |figure, raw| each(raw, |item| figure.sql_source(item)).map(Expressions);
     Mark = |_, raw| raw.named();
     Log = |_, raw| raw.named();
     Range = |_, raw| range(raw);
     Reach = |_, raw| each(raw, |item| item.parse(str::parse)).map(Reach);
     Vec<Guide> = |figure, raw| guides(figure, raw);
-    Labels = |_, raw| labels(raw);
+    Labels = |_, raw| read_labels(raw);
     Notes = |_, raw| notes(raw);
     Colours = |_, raw| colours(raw);
     ChartSize = |_, raw| raw.parse(str::parse);
@@ -130,24 +131,24 @@ fn notes(raw: &Setting) -> Result<Notes> {
     }
 }
 
-fn guides(figure: &Defined, raw: &Setting) -> Result<Vec<Guide>> {
+fn guides(figure: &Definition, raw: &Setting) -> Result<Vec<Guide>> {
     if raw.items().len() > MAX_GUIDES {
         return Err(raw.error(format!("a figure has at most {MAX_GUIDES} guides; remove some")));
     }
     each(raw, |item| guide(figure, item))
 }
 
-fn guide(figure: &Defined, raw: &Setting) -> Result<Guide> {
+fn guide(figure: &Definition, raw: &Setting) -> Result<Guide> {
     const EXAMPLE: &str = "guides = [{ y = \"pow(2, x)\", label = \"doubling\" }, { x = 7 }]";
     let keys =
         raw.table(format!("each guide goes in curly brackets; write them like {EXAMPLE}"))?;
-    keys.allow_only(&["x", "y", "label"], |_| None)?;
+    keys.deny_unknown_keys(&["x", "y", "label"], |_| None)?;
     if keys.get("x").is_some() == keys.get("y").is_some() {
         return Err(raw.error(format!("a guide has either `x` or `y`; write them like {EXAMPLE}")));
     }
     Ok(Guide {
         x: keys.read("x", |x| x.parse(str::parse))?,
-        y: keys.read("y", |y| figure.written(y))?,
+        y: keys.read("y", |y| figure.sql_source(y))?,
         label: keys.read("label", Setting::string)?,
     })
 }
@@ -155,5 +156,5 @@ fn guide(figure: &Defined, raw: &Setting) -> Result<Guide> {
 fn colours(raw: &Setting) -> Result<Colours> {
     let colours = raw.table("write these like colours = { bfs = \"#0072b2\" }")?;
     colours.0.iter().try_for_each(|colour| colour.parse(Colours::parse).map(drop))?;
-    labels(raw).map(Colours)
+    read_labels(raw).map(Colours)
 }

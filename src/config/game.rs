@@ -123,7 +123,7 @@ impl GameSettings {
     }
 
     pub fn check_supply(&self, dice: &[i64]) -> Result<(), String> {
-        match self.game.supply.lacks(dice) {
+        match self.game.supply.first_unavailable(dice) {
             Some(die) if self.has_custom_supply => Err(format!(
                 "`{}` ({}) cannot give this {die}; correct the dice, or add to it",
                 self.supply_key(),
@@ -168,7 +168,7 @@ fn read_operators(setting: &Setting) -> Result<Operators> {
                     excerpt(&rest[start..])
                 ))
             };
-            let (operator, after) = Operator::strip(&rest[start..]).ok_or_else(unknown)?;
+            let (operator, after) = Operator::strip_prefix(&rest[start..]).ok_or_else(unknown)?;
             (operators, rest) = (operators.with(operator), after);
         }
     }

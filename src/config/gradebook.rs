@@ -6,7 +6,7 @@ use crate::classroom::{GradebookSettings, parse_points};
 use crate::error::Result;
 use crate::input::Labelled;
 use crate::results::Decimal;
-use crate::results::format::assignment::Settings;
+use crate::results::format::assignment::AssignmentSettings;
 
 impl GradebookSettings {
     /// `None` if there is no gradebook to write.
@@ -32,9 +32,10 @@ impl GradebookSettings {
     }
 
     /// Records the settings for the manifest.
-    pub(super) fn record(&self, recorded: &mut Settings) {
-        let text =
-            |points: &Labelled<u64>| Decimal::from_ten_thousandths(points.value.into()).trimmed();
+    pub(super) fn record(&self, recorded: &mut AssignmentSettings) {
+        let text = |points: &Labelled<u64>| {
+            Decimal::from_ten_thousandths(points.value.into()).to_trimmed_string()
+        };
         recorded.gradebook = Some(self.header.value.clone());
         recorded.new_column = self.is_new_column.then_some(true);
         recorded.out_of = self.out_of.as_ref().map(text);

@@ -9,7 +9,7 @@ use crate::experiment::{JewelsPlan, Ranges};
 use crate::input::Notation;
 use crate::jewels::{FirstCell, Options, Pendant, Puzzle, Solver, Strategy};
 use crate::results::format::assignment::ColumnRole;
-use crate::results::format::jewels::{Distinct, JewelsTable, Settings};
+use crate::results::format::jewels::{Distinct, JewelsSettings, JewelsTable};
 use crate::text::format::join_list;
 
 const DEFAULT_STRATEGIES: [Strategy; 6] =
@@ -37,7 +37,7 @@ pub fn read(
     table: &Setting,
     section: &Section,
     context: &mut LoadContext,
-) -> Result<(JewelsPlan, SelectionConfig<Pendant>, Settings)> {
+) -> Result<(JewelsPlan, SelectionConfig<Pendant>, JewelsSettings)> {
     let puzzle = read_puzzle(section)?;
     let SearchSettings { strategies, options, warnings } =
         SearchSettings::read(section, keys::STRATEGIES.name, &DEFAULT_STRATEGIES, &puzzle)?;
@@ -52,7 +52,7 @@ pub fn read(
     let distinct: Option<Distinct> = section.read(keys::DISTINCT, Setting::named)?;
     let optimal_length =
         section.read(keys::OPTIMAL_LENGTH, |setting| match Ranges::integers(setting)? {
-            lengths if lengths.lowest() < 0 => {
+            lengths if lengths.min() < 0 => {
                 Err(setting.error("a solution cannot have fewer than 0 spells; give 0 or more"))
             }
             lengths => Ok(lengths),
@@ -60,7 +60,7 @@ pub fn read(
 
     let writes_starts = tables.contains(&JewelsTable::Starts);
     let writes_timings = tables.contains(&JewelsTable::Timings);
-    let recorded = Settings {
+    let recorded = JewelsSettings {
         board: puzzle.board.to_string(),
         jewels: puzzle.jewels.letters().into(),
         wrap: puzzle.board.wrap,
@@ -75,10 +75,10 @@ pub fn read(
         tables,
         optimal_length: optimal_length
             .as_ref()
-            .map(|lengths| lengths.text(|length| length.to_string())),
+            .map(|lengths| lengths.format(|length| length.to_string())),
         distinct,
         first_cell: Some(first_cell).filter(|&first_cell| first_cell != FirstCell::default()),
-        starts: selection.typed.clone(),
+        starts: selection.inline_instances.clone(),
         coverage: selection.coverage.clone(),
     };
     let plan = JewelsPlan {

@@ -3,7 +3,7 @@
 
 use self::Effect::{ChangesInstances, ChangesResults, NoRerun, RewritesTables};
 use self::Heading::{Dice, Figure, Jewels, Output, Problems, Table};
-use crate::results::format::Kind;
+use crate::results::format::ExperimentKind;
 use crate::text::named::{Named, named_enum};
 
 named_enum! {
@@ -208,11 +208,11 @@ impl AsRef<str> for ConfigKey {
 }
 
 impl Heading {
-    pub fn of(kind: Kind) -> Self {
+    pub fn of(kind: ExperimentKind) -> Self {
         match kind {
-            Kind::Dice => Dice,
-            Kind::Problems => Problems,
-            Kind::Jewels => Jewels,
+            ExperimentKind::Dice => Dice,
+            ExperimentKind::Problems => Problems,
+            ExperimentKind::Jewels => Jewels,
         }
     }
 

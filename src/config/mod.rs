@@ -56,7 +56,10 @@ pub fn load(path: &Path, overrides: &[String]) -> Result<Plan> {
 
 fn plan(path: &Path, top: &Section) -> Result<Plan> {
     let headings = Heading::ALL.iter().map(|heading| heading.name());
-    top.allow_only(&headings.chain([keys::TITLE.name]).collect::<Vec<_>>(), where_key_belongs)?;
+    top.deny_unknown_keys(
+        &headings.chain([keys::TITLE.name]).collect::<Vec<_>>(),
+        where_key_belongs,
+    )?;
     let mut context = LoadContext {
         folder: path.parent().map(Path::to_owned).unwrap_or_default(),
         ..LoadContext::default()
@@ -67,7 +70,7 @@ fn plan(path: &Path, top: &Section) -> Result<Plan> {
         .unwrap_or_else(|| stem.to_string_lossy().into_owned());
     let no_output = Section::default();
     let section = top.get("output").map_or(Ok(&no_output), Setting::section)?;
-    section.allow_only(&Heading::Output.keys(), where_key_belongs)?;
+    section.deny_unknown_keys(&Heading::Output.keys(), where_key_belongs)?;
     let dir = section.read(keys::DIR, |setting| setting.path(&context.folder))?;
     let output = output::read(section, &context.folder)?;
     let experiments = experiments::read(top, &mut context)?;

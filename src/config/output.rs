@@ -6,16 +6,16 @@ use super::raw::{Section, Setting};
 use super::{figures, keys};
 use crate::error::Result;
 use crate::figure::Fonts;
-use crate::results::Output;
+use crate::results::OutputSettings;
 
-pub fn read(section: &Section, folder: &Path) -> Result<Output> {
-    let defaults = Output::default();
+pub fn read(section: &Section, folder: &Path) -> Result<OutputSettings> {
+    let defaults = OutputSettings::default();
     let rows = |setting: &Setting| setting.number(1, i64::MAX as u64);
     let font = |setting: &Setting| {
         Fonts::load(&setting.path(folder)?).map_err(|error| error.or_at(setting.label()))?;
         Ok(setting.unresolved_path()?.to_string_lossy().replace('\\', "/"))
     };
-    Ok(Output {
+    Ok(OutputSettings {
         charts: section.read(keys::CHARTS, Setting::names)?.unwrap_or(defaults.charts),
         reports: section.read(keys::REPORTS, Setting::names)?.unwrap_or(defaults.reports),
         csv: section.read(keys::CSV, Setting::named)?.unwrap_or(defaults.csv),

@@ -7,15 +7,15 @@ use crate::dice::Face;
 use crate::experiment::{DicePlan, JewelsPlan, Problem, ProblemsPlan};
 use crate::figure::Figure;
 use crate::jewels::Pendant;
-use crate::results::format::Kind;
-use crate::results::{Captions, Output, Varied};
+use crate::results::format::ExperimentKind;
+use crate::results::{Captions, OutputSettings, VariedSetting};
 use crate::table::TableSpec;
 
 pub struct Plan {
     pub title: String,
     /// The results folder, if the config names one.
     pub dir: Option<PathBuf>,
-    pub output: Output,
+    pub output: OutputSettings,
     /// In file order.
     pub experiments: Vec<ExperimentPlan>,
     pub tables: Vec<TableSpec>,
@@ -26,15 +26,15 @@ pub struct Plan {
 pub struct ExperimentPlan {
     /// For a member of a family, `FAMILY/MEMBER`.
     pub name: String,
-    pub varied: Vec<Varied>,
-    pub words: Captions,
+    pub varied: Vec<VariedSetting>,
+    pub captions: Captions,
     /// Where the config defines it.
     pub location: String,
     /// Every setting, resolved.
     pub settings: toml::Table,
     /// Keys that trigger a rerun but that `settings` omits, as they were typed.
-    pub other_keys: Vec<String>,
-    pub kind: Kind,
+    pub unrecorded_keys: Vec<String>,
+    pub kind: ExperimentKind,
     pub puzzle: PuzzlePlan,
     pub warnings: Vec<String>,
 }

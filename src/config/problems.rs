@@ -9,8 +9,8 @@ use crate::error::Result;
 use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, format_rating};
 use crate::input::Notation;
 use crate::results::format::assignment::ColumnRole;
-use crate::results::format::problems::{ProblemsTable, Settings};
-use crate::spreadsheet::turned_into;
+use crate::results::format::problems::{ProblemsSettings, ProblemsTable};
+use crate::spreadsheet::detect_coercion;
 use crate::text::format::pluralize;
 use crate::text::parse::{excerpt, parse_integer};
 
@@ -52,7 +52,7 @@ impl Notation for ProblemNotation<'_> {
         let left = cell.split('=').next().unwrap_or_default();
         cell.contains(['+', '*', '×'])
             && !cell.starts_with('+')
-            && turned_into(cell).is_none()
+            && detect_coercion(cell).is_none()
             && Equation::parse(left).is_ok_and(|equation| equation.dice().len() > 1)
     }
 }
@@ -62,7 +62,7 @@ pub fn read(
     table: &Setting,
     section: &Section,
     context: &mut LoadContext,
-) -> Result<(ProblemsPlan, SelectionConfig<Problem>, Settings)> {
+) -> Result<(ProblemsPlan, SelectionConfig<Problem>, ProblemsSettings)> {
     let mut settings = GameSettings::read(section)?;
     context.budget.share_targets(&mut settings.game.targets);
     let selection = SelectionConfig::read(section, &ProblemNotation(&settings), context)?;
@@ -90,16 +90,16 @@ pub fn read(
         &counts,
         selection.draw.is_some(),
     )?;
-    let format_integers = |ranges: &Ranges| ranges.text(|number| number.to_string());
+    let format_integers = |ranges: &Ranges| ranges.format(|number| number.to_string());
     let writes_problems = !tables.is_empty();
-    let recorded = Settings {
+    let recorded = ProblemsSettings {
         game: settings.recorded(&counts),
         tables,
         solvable: filters.solvable,
         tier: filters.tier.as_ref().map(format_integers),
-        rating: filters.rating.as_ref().map(|ranges| ranges.text(format_rating)),
+        rating: filters.rating.as_ref().map(|ranges| ranges.format(format_rating)),
         solutions: filters.solutions.as_ref().map(format_integers),
-        problems: selection.typed.clone(),
+        problems: selection.inline_instances.clone(),
         coverage: selection.coverage.clone(),
     };
     Ok((
@@ -117,7 +117,7 @@ fn read_filters(
 ) -> Result<Filters> {
     let solvable = section.read(keys::SOLVABLE, Setting::boolean)?.or(is_drawn.then_some(true));
     let tier = section.read(keys::TIER, |setting| match Ranges::integers(setting)? {
-        tiers if tiers.lowest() >= 1 && tiers.highest() <= 5 => Ok(tiers),
+        tiers if tiers.min() >= 1 && tiers.max() <= 5 => Ok(tiers),
         _ => Err(setting.error("tiers run from 1, the easiest, to 5; give some of those")),
     })?;
     let solutions =
@@ -130,7 +130,7 @@ fn read_filters(
                 pluralize(count, "die")
             )));
             }
-            match (solvable, ranges.lowest(), ranges.highest()) {
+            match (solvable, ranges.min(), ranges.max()) {
                 (_, ..=-1, _) => {
                     Err(setting.error("a problem has 0 or more solutions; give such a number"))
                 }

@@ -4,7 +4,7 @@ use super::keys::{self, ConfigKey};
 use super::raw::{Location, Section, Setting};
 use crate::error::{Error, Result};
 use crate::jewels::{
-    Board, FirstCell, Heuristic, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SetBy, Solver,
+    Board, FirstCell, Heuristic, Jewels, MAX_DEPTH_LIMIT, Options, Puzzle, SettingSource, Solver,
     SpellOrder, Strategy,
 };
 use crate::text::named::Named;
@@ -39,8 +39,12 @@ fn read_spell_order(section: &Section, board: &Board) -> Result<SpellOrder> {
     SpellOrder::parse(&words.join(" "), board, first_cell).map_err(|error| setting.error(error))
 }
 
-fn set_by(setting: &Setting) -> SetBy {
-    if matches!(setting.location, Location::CommandLine) { SetBy::Flag } else { SetBy::Key }
+fn set_by(setting: &Setting) -> SettingSource {
+    if matches!(setting.location, Location::CommandLine) {
+        SettingSource::Flag
+    } else {
+        SettingSource::Key
+    }
 }
 
 pub struct SearchSettings {
@@ -65,7 +69,7 @@ impl SearchSettings {
             .iter()
             .find(|&&strategy| strategy != Strategy::Algebra && !puzzle.is_searchable())
         {
-            let cause = puzzle.too_large_for(search);
+            let cause = puzzle.too_large_error(search);
             return Err(section
                 .get(key)
                 .or(section.get(keys::BOARD))

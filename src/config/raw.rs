@@ -279,7 +279,11 @@ impl Section {
     }
 
     /// Rejects any key that is not `known`. `locate_key` says where a misplaced key belongs.
-    pub fn allow_only(&self, known: &[&str], locate_key: fn(&str) -> Option<String>) -> Result<()> {
+    pub fn deny_unknown_keys(
+        &self,
+        known: &[&str],
+        locate_key: fn(&str) -> Option<String>,
+    ) -> Result<()> {
         let Some(unknown) = self.0.iter().find(|setting| !known.contains(&&*setting.key)) else {
             return Ok(());
         };
@@ -301,7 +305,7 @@ impl Section {
         &self,
         read: impl Fn(&Setting) -> Result<T>,
     ) -> Result<BTreeMap<K, T>> {
-        self.allow_only(&K::ALL.iter().map(|key| key.name()).collect::<Vec<_>>(), |_| None)?;
+        self.deny_unknown_keys(&K::ALL.iter().map(|key| key.name()).collect::<Vec<_>>(), |_| None)?;
         let mut given = BTreeMap::new();
         for &key in K::ALL {
             if let Some(setting) = self.get(key.name()) {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::experiment::Ranges;
 use crate::input::Notation;
 use crate::results::format::assignment::ColumnRole;
-use crate::spreadsheet::turned_into;
+use crate::spreadsheet::detect_coercion;
 use crate::text::format::format_ranges;
 
 impl Notation for GameSettings {
@@ -32,7 +32,7 @@ impl Notation for GameSettings {
     }
 
     fn looks_like_instance(&self, cell: &str) -> bool {
-        let is_list = cell.starts_with(['[', '{', '(']) || turned_into(cell).is_none();
+        let is_list = cell.starts_with(['[', '{', '(']) || detect_coercion(cell).is_none();
         // Longer numbers in groups are more likely a telephone's.
         let are_dice =
             |dice: Vec<i64>| dice.len() >= 2 && dice.iter().all(|die| die.unsigned_abs() <= 100);
@@ -53,10 +53,10 @@ impl GameSettings {
     ) -> Result<Vec<usize>> {
         let given = section.read(keys::COUNT, |setting| {
             let ranges = Ranges::integers(setting)?;
-            if let min @ ..1 = ranges.lowest() {
+            if let min @ ..1 = ranges.min() {
                 return Err(setting.error(format!("a set cannot have {min} dice; give 1 or more")));
             }
-            let max = usize::try_from(ranges.highest()).unwrap_or(usize::MAX);
+            let max = usize::try_from(ranges.max()).unwrap_or(usize::MAX);
             self.game.rules.check_count(max).map_err(|error| setting.error(error))?;
             Ok(ranges
                 .distinct(setting, 100_000)?

@@ -31,7 +31,7 @@ pub fn read(path: &Path, overrides: &[String]) -> Result<Rc<ConfigFile>> {
     let mut text = String::new();
     crate::spreadsheet::encoding::open(path, None)
         .and_then(|mut file| file.reader.read_to_string(&mut text))
-        .map_err(Error::reading(path))?;
+        .map_err(Error::cannot_read(path))?;
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     Ok(Rc::new(ConfigFile::new(path.to_owned(), text, overrides)))
 }

@@ -8,7 +8,7 @@ use super::{ExperimentPlan, like, name};
 use crate::error::{Error, Result};
 use crate::query::{Question, SqlSource};
 use crate::results::family_of;
-use crate::results::format::Kind;
+use crate::results::format::ExperimentKind;
 use crate::table::{FOLDER, Labels, PerColumn, Style, TableFormat, TableSpec};
 use crate::text::named::Named;
 
@@ -25,7 +25,7 @@ const KEY_SUGGESTIONS: [(&str, &str); 6] = [
 ];
 
 /// One section under a heading such as `[table.NAME]`.
-pub struct Defined<'a> {
+pub struct Definition<'a> {
     pub name: &'a str,
     /// Where it starts, and its heading.
     pub location: String,
@@ -33,7 +33,7 @@ pub struct Defined<'a> {
     pub section: Section,
 }
 
-impl<'a> Defined<'a> {
+impl<'a> Definition<'a> {
     /// Each section under `[noun.NAME]` in file order, with its name and keys checked. Their files
     /// go into `folder`.
     pub fn all(
@@ -72,7 +72,7 @@ impl<'a> Defined<'a> {
                     }
                 }
             }
-            section.allow_only(known, where_key_belongs)?;
+            section.deny_unknown_keys(known, where_key_belongs)?;
             let heading = format!("{noun}.{}", setting.key);
             let location = format!("{}: {heading}", setting.key_location);
             Ok(Self { name: &setting.key, location, heading, section: section.clone() })
@@ -80,19 +80,19 @@ impl<'a> Defined<'a> {
         all.section()?.0.iter().map(define).collect()
     }
 
-    pub fn written(&self, setting: &Setting) -> Result<SqlSource> {
+    pub fn sql_source(&self, setting: &Setting) -> Result<SqlSource> {
         let location = format!("{}: {}: {}", setting.location, self.heading, setting.key);
         Ok(SqlSource { text: setting.text()?.to_owned(), location: Some(location) })
     }
 
     pub fn expression(&self, key: ConfigKey) -> Result<Option<SqlSource>> {
-        self.section.read(key, |setting| self.written(setting))
+        self.section.read(key, |setting| self.sql_source(setting))
     }
 
     /// One expression, or a list.
     pub fn expressions(&self, key: ConfigKey) -> Result<Option<Vec<SqlSource>>> {
         self.section
-            .read(key, |setting| setting.items().iter().map(|item| self.written(item)).collect())
+            .read(key, |setting| setting.items().iter().map(|item| self.sql_source(item)).collect())
     }
 
     /// A list could mean that all must hold, or any.
@@ -103,7 +103,7 @@ impl<'a> Defined<'a> {
     }
 }
 
-pub fn labels(setting: &Setting) -> Result<Labels> {
+pub fn read_labels(setting: &Setting) -> Result<Labels> {
     let labels = setting.table("write these like labels = { bfs = \"Breadth-first\" }")?;
     labels.0.iter().map(|label| Ok((label.key.to_string(), label.string()?))).collect()
 }
@@ -111,9 +111,9 @@ pub fn labels(setting: &Setting) -> Result<Labels> {
 pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSpec>> {
     let mut earlier = Vec::new();
     let mut specs = Vec::new();
-    for mut table in Defined::all(top, HEADING, &Heading::Table.keys(), FOLDER, experiments)? {
+    for mut table in Definition::all(top, HEADING, &Heading::Table.keys(), FOLDER, experiments)? {
         let is_its_name = |kind| table.name.eq_ignore_ascii_case(&format!("{kind}_comparison"));
-        if Kind::ALL.iter().any(is_its_name) {
+        if ExperimentKind::ALL.iter().any(is_its_name) {
             let cause = "puzzlelab writes a table of this name; choose another";
             return Err(Error::at(table.location, cause));
         }
@@ -125,7 +125,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<TableSp
             question: question(&table)?,
             title: section.read(keys::TITLE, Setting::string)?,
             style: Style {
-                labels: section.read(keys::LABELS, labels)?.unwrap_or_default(),
+                labels: section.read(keys::LABELS, read_labels)?.unwrap_or_default(),
                 digits: section.read(keys::DIGITS, |setting| {
                     per_column(setting, |digits| digits.parse(str::parse))
                 })?,
@@ -153,7 +153,7 @@ fn formats(setting: &Setting) -> Result<Vec<TableFormat>> {
     })
 }
 
-fn question(table: &Defined) -> Result<Question> {
+fn question(table: &Definition) -> Result<Question> {
     let list = |key| table.expressions(key).map(Option::unwrap_or_default);
     let question = Question {
         from: list(keys::FROM)?,

@@ -1,6 +1,6 @@
 use super::raw::ConfigFile;
 use super::*;
-use crate::results::format::Kind;
+use crate::results::format::ExperimentKind;
 use crate::testing::Random;
 
 fn parse(text: &str) -> Result<Plan> {
@@ -98,7 +98,7 @@ fn equal_settings_resolve_alike_however_they_are_written() {
 
 #[test]
 fn fuzzed_settings_are_accepted_or_rejected_with_a_location() {
-    let keys: Vec<&str> = Kind::ALL
+    let keys: Vec<&str> = ExperimentKind::ALL
         .iter()
         .flat_map(|&kind| Heading::of(kind).keys())
         .filter(|&key| key != "from" && key != "answers")
@@ -134,7 +134,7 @@ fn fuzzed_settings_are_accepted_or_rejected_with_a_location() {
         let quote = random.pick(&["\"", "\"", ""]);
         let text = format!(
             "[{}.a]\n{} = {quote}{}{quote}",
-            random.pick(Kind::ALL),
+            random.pick(ExperimentKind::ALL),
             random.pick(&keys),
             random.text(&pieces, 5)
         );

@@ -6,7 +6,7 @@ use super::keys::{self, ConfigKey, Effect, RangeInVary};
 use super::raw::{RawValue, Section, Setting};
 use crate::error::Result;
 use crate::experiment::Ranges;
-use crate::results::{Checksum, Varied};
+use crate::results::{Checksum, VariedSetting};
 use crate::text::format::with_thousands_separators;
 use crate::text::parse::excerpt;
 
@@ -17,7 +17,7 @@ const HASH_DIGITS: usize = 8;
 
 pub struct Member {
     /// Empty for an experiment that varies nothing.
-    pub varied: Vec<Varied>,
+    pub varied: Vec<VariedSetting>,
     pub section: Section,
 }
 
@@ -27,7 +27,7 @@ impl Member {
         if self.varied.is_empty() {
             return family.to_owned();
         }
-        let parts = self.varied.iter().map(|Varied { key, value }| format!("{key}={value}"));
+        let parts = self.varied.iter().map(|VariedSetting { key, value }| format!("{key}={value}"));
         let full_name = parts.collect::<Vec<_>>().join(",");
         let is_safe = |c: char| c.is_ascii_alphanumeric() || "=,._-".contains(c);
         if full_name.len() <= MAX_FOLDER_LENGTH
@@ -79,7 +79,7 @@ pub fn members(section: &Section) -> Result<impl ExactSizeIterator<Item = Member
             let setting = &values[index / stride % values.len()];
             member
                 .varied
-                .push(Varied { key: setting.key.to_string(), value: format_value(setting) });
+                .push(VariedSetting { key: setting.key.to_string(), value: format_value(setting) });
             member.section.0.push(setting.clone());
         }
         member

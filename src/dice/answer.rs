@@ -15,7 +15,7 @@ pub enum Answer {
 
 impl Answer {
     /// The solution, or else the nearest miss.
-    pub fn parts(&self) -> (Option<&Equation>, Option<i64>) {
+    pub fn solution_and_nearest(&self) -> (Option<&Equation>, Option<i64>) {
         match self {
             Self::Solved(equation) => (Some(equation), None),
             Self::Missed { nearest } => (None, *nearest),

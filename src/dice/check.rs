@@ -1,14 +1,15 @@
 //! Marking one answer to one problem.
 
 use super::answer_text::{normalize_answer, without_thousands_separators};
-use super::equation::{Reading, Slip};
+use super::equation::{FalseClaim, Interpretation};
 use super::notation::parse_codes;
 use super::{
-    Answer, Bracketed, Equation, Error, Order, Rules, Solver, Targets, Usage, Working, row_search,
+    Answer, Bracketed, Equation, Error, Order, Rules, Solver, Targets, Usage, WorkedAnswer,
+    row_search,
 };
 use crate::text::format::{join_list, pluralize};
 use crate::text::parse::{normalize_lookalikes, parse_integer};
-use crate::verdict::{Mark, Verdict};
+use crate::verdict::{Assessment, Verdict};
 
 /// Far more than the steps of 100 dice take.
 const MAX_ANSWER_BYTES: usize = 10_000;
@@ -19,7 +20,7 @@ const NO_SOLUTION: [&str; 6] =
 ///
 /// # Errors
 /// Only if the answer is "no solution", and the dice are too many to tell.
-pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<Mark, Error> {
+pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<Assessment, Error> {
     check_against(Problem { rules, dice, target, required: None }, answer)
 }
 
@@ -27,7 +28,12 @@ pub fn check(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<M
 ///
 /// # Errors
 /// If the rules have no codes, or the dice are too many to find that solution.
-pub fn check_first(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Result<Mark, Error> {
+pub fn check_first(
+    rules: &Rules,
+    dice: &[i64],
+    target: i64,
+    answer: &str,
+) -> Result<Assessment, Error> {
     if !rules.has_codes() {
         return Err(Error::BadInput(
             "a solution is the first only where all dice are used in their order, from left to \
@@ -36,40 +42,43 @@ pub fn check_first(rules: &Rules, dice: &[i64], target: i64, answer: &str) -> Re
         ));
     }
     let answers = row_search::answers(rules, dice, &Targets::single(target))?;
-    check_against(Problem { rules, dice, target, required: answers[0].parts().0 }, answer)
+    check_against(
+        Problem { rules, dice, target, required: answers[0].solution_and_nearest().0 },
+        answer,
+    )
 }
 
-fn check_against(problem: Problem, answer: &str) -> Result<Mark, Error> {
+fn check_against(problem: Problem, answer: &str) -> Result<Assessment, Error> {
     let Problem { rules, dice, target, .. } = problem;
     let answer = answer.trim();
     if answer.len() > MAX_ANSWER_BYTES {
-        return Ok(Mark::new(Verdict::Unreadable, "too long to be an answer"));
+        return Ok(Assessment::new(Verdict::Unreadable, "too long to be an answer"));
     }
     let answer = normalize_lookalikes(answer).to_lowercase();
     // Moodle exports an unanswered question as a hyphen.
     if matches!(&*answer, "" | "-") {
-        return Ok(Mark::new(Verdict::Missing, ""));
+        return Ok(Assessment::new(Verdict::Missing, ""));
     }
     let words: Vec<&str> = answer.trim_matches(['.', '!', '"']).split_whitespace().collect();
     if NO_SOLUTION.contains(&&*words.join(" ")) {
         let solver = Solver::for_dice(*rules, Targets::single(target), dice)?;
         return Ok(match solver.unsolvable(dice)? {
-            0 => Mark::new(Verdict::Wrong, "there is a solution"),
-            _ => Mark::new(Verdict::Valid, ""),
+            0 => Assessment::new(Verdict::Wrong, "there is a solution"),
+            _ => Assessment::new(Verdict::Valid, ""),
         });
     }
     let normalized = normalize_answer(&answer);
     let working = match problem.codes_in(&answer) {
         Some(codes) if codes == [target] && dice.len() > 2 => {
-            return Ok(Mark::new(Verdict::Wrong, "gives the target, but no working"));
+            return Ok(Assessment::new(Verdict::Wrong, "gives the target, but no working"));
         }
         Some(codes) if codes.len() + 1 != dice.len() => {
             let needed = dice.len().saturating_sub(1);
             let note = format!("has {}, not {needed}", pluralize(codes.len(), "code"));
-            return Ok(Mark::new(Verdict::Wrong, note));
+            return Ok(Assessment::new(Verdict::Wrong, note));
         }
-        Some(codes) => Working::from_codes(dice, &codes, ""),
-        None => Working::parse(
+        Some(codes) => WorkedAnswer::from_codes(dice, &codes, ""),
+        None => WorkedAnswer::parse(
             &problem.with_gaps_filled(&normalized).unwrap_or_else(|| normalized.clone()),
         ),
     };
@@ -80,7 +89,8 @@ fn check_against(problem: Problem, answer: &str) -> Result<Mark, Error> {
     if plain.verdict == Verdict::Valid || without_separators == normalized {
         return Ok(plain);
     }
-    let other = problem.mark_or_explain(Working::parse(&without_separators), &without_separators);
+    let other =
+        problem.mark_or_explain(WorkedAnswer::parse(&without_separators), &without_separators);
     let is_better = other.verdict == Verdict::Valid
         || (plain.verdict, other.verdict) == (Verdict::Unreadable, Verdict::Wrong);
     Ok(if is_better { other } else { plain })
@@ -96,18 +106,18 @@ struct Problem<'a> {
 
 impl Problem<'_> {
     /// Marks the result of parsing `text`. A parse error gives an "unreadable" mark.
-    fn mark_or_explain(&self, working: Result<Working, Error>, text: &str) -> Mark {
+    fn mark_or_explain(&self, working: Result<WorkedAnswer, Error>, text: &str) -> Assessment {
         match working.map(|working| self.mark(&working)) {
-            Ok(Mark { verdict: Verdict::Wrong, .. }) if self.is_running_total(text) => {
+            Ok(Assessment { verdict: Verdict::Wrong, .. }) if self.is_running_total(text) => {
                 let note =
                     "runs its steps together; it would be right with each step written apart";
-                Mark { has_other_notation: true, ..Mark::new(Verdict::Wrong, note) }
+                Assessment { has_other_notation: true, ..Assessment::new(Verdict::Wrong, note) }
             }
             Ok(mark) => mark,
             Err(error) => {
                 let message = error.to_string();
                 let cause = message.rsplit_once("; ").map_or(&*message, |(cause, _fix)| cause);
-                Mark::new(Verdict::Unreadable, cause)
+                Assessment::new(Verdict::Unreadable, cause)
             }
         }
     }
@@ -153,15 +163,15 @@ impl Problem<'_> {
             sides.last().filter(|last| parse_integer(last).is_err()).map(|&last| last.into()),
         );
         steps.len() > 1
-            && Working::parse(&steps.join(";"))
+            && WorkedAnswer::parse(&steps.join(";"))
                 .is_ok_and(|working| self.mark(&working).verdict == Verdict::Valid)
     }
 
     /// Valid if any interpretation is a solution. Otherwise the first interpretation gives the
     /// reason.
-    fn mark(&self, working: &Working) -> Mark {
+    fn mark(&self, working: &WorkedAnswer) -> Assessment {
         let mut first_reason = None;
-        for reading in working.readings(self.rules) {
+        for reading in working.interpretations(self.rules) {
             match reading
                 .map_err(|violation| violation.note())
                 .and_then(|read| self.solution(&read))
@@ -171,24 +181,24 @@ impl Problem<'_> {
                 {
                     let note =
                         format!("not the first solution, which is {}", Bracketed(&first.codes()));
-                    return Mark::new(Verdict::Wrong, note);
+                    return Assessment::new(Verdict::Wrong, note);
                 }
                 Ok(solution) if self.has_earlier_solution(&solution) => {
-                    return Mark::new(Verdict::Valid, "not the first solution");
+                    return Assessment::new(Verdict::Valid, "not the first solution");
                 }
-                Ok(_) => return Mark::new(Verdict::Valid, ""),
+                Ok(_) => return Assessment::new(Verdict::Valid, ""),
                 Err(reason) => first_reason = first_reason.or(Some(reason)),
             }
         }
-        Mark::new(Verdict::Wrong, first_reason.unwrap_or_default())
+        Assessment::new(Verdict::Wrong, first_reason.unwrap_or_default())
     }
 
     /// The solution that an interpretation gives, or else why it is wrong.
-    fn solution(&self, reading: &Reading) -> Result<Equation, String> {
+    fn solution(&self, reading: &Interpretation) -> Result<Equation, String> {
         let misses = reading.value != self.target.into();
         // Claiming that a miss equals the target is not reported as a separate mistake.
-        let is_cause = |slip: &&Slip| !misses || slip.claim != self.target.into();
-        if let Some(slip) = reading.slip.as_ref().filter(is_cause) {
+        let is_cause = |slip: &&FalseClaim| !misses || slip.claim != self.target.into();
+        if let Some(slip) = reading.false_claim.as_ref().filter(is_cause) {
             return Err(format!("{} is {}, not {}", slip.equation, slip.value, slip.claim));
         }
         let expression =

@@ -63,7 +63,7 @@ impl<'a> Collector<'a> {
         value: Rational,
         build_expression: impl FnOnce() -> Expression,
     ) -> ControlFlow<Stop> {
-        let Some(value) = value.whole() else { return ControlFlow::Continue(()) };
+        let Some(value) = value.as_integer() else { return ControlFlow::Continue(()) };
         let is_new = self.targets.mark_made(&mut self.missing, value);
         if let Some(key) = &mut self.key
             && let Some(index) = key.misses.locate(self.targets.values(), value)

@@ -38,7 +38,7 @@ fn named_operator(word: &str) -> Option<Operator> {
         "divide" | "div" | "division" | "divided_by" => Operator::Divide,
         "modulo" | "modulus" | "rem" | "remainder" => Operator::Remainder,
         "power" | "pow" => Operator::Power,
-        sign => Operator::strip(sign).filter(|(_, rest)| rest.is_empty())?.0,
+        sign => Operator::strip_prefix(sign).filter(|(_, rest)| rest.is_empty())?.0,
     })
 }
 

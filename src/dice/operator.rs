@@ -60,7 +60,7 @@ impl Operator {
     }
 
     /// Reads the operator that starts lower-case `text`, and returns the rest.
-    pub fn strip(text: &str) -> Option<(Self, &str)> {
+    pub fn strip_prefix(text: &str) -> Option<(Self, &str)> {
         use Operator::*;
         const ALTERNATIVES: [(&str, Operator); 12] = [
             ("−", Subtract),
@@ -117,7 +117,7 @@ impl Operators {
         Operator::ALL.into_iter().filter(move |&operator| self.contains(operator))
     }
 
-    pub fn only(self, keep: impl Fn(Operator) -> bool) -> Self {
+    pub fn filter(self, keep: impl Fn(Operator) -> bool) -> Self {
         self.iter().filter(|&operator| keep(operator)).fold(Self(0), Self::with)
     }
 

@@ -44,7 +44,7 @@ impl Rational {
     }
 
     #[inline]
-    pub fn whole(self) -> Option<i64> {
+    pub fn as_integer(self) -> Option<i64> {
         (self.denominator == 1).then_some(self.numerator)
     }
 
@@ -164,7 +164,7 @@ impl Rational {
 
     /// `self` to the power `exponent / root`, a fraction in lowest terms with `root` positive.
     fn power(self, exponent: i128, root: i128) -> Result<Self, IllegalStep> {
-        match self.whole() {
+        match self.as_integer() {
             Some(0) if exponent <= 0 => return Err(IllegalStep::PowerOfZero),
             _ if self.numerator < 0 && root != 1 => return Err(IllegalStep::NegativeBase),
             Some(0 | 1) => return Ok(self),
@@ -215,7 +215,7 @@ fn gcd(a: u64, b: u64) -> u64 {
 
 impl std::fmt::Display for Rational {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self.whole() {
+        match self.as_integer() {
             Some(integer) => write!(f, "{integer}"),
             None => write!(f, "{}/{}", self.numerator, self.denominator),
         }

@@ -8,7 +8,7 @@ use super::{Grouping, Operator, Order, Rational, Rules, Targets, Usage};
 pub fn reachable_values(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, usize> {
     let mut reachable = BTreeMap::new();
     for row in rows(rules, dice) {
-        for value in values(rules, &row).into_iter().filter_map(Rational::whole) {
+        for value in values(rules, &row).into_iter().filter_map(Rational::as_integer) {
             let min_dice = reachable.entry(value).or_insert(row.len());
             *min_dice = row.len().min(*min_dice);
         }

@@ -57,7 +57,7 @@ pub fn coded_answers(
     let mut misses = NearMisses::new(targets);
     let mut missing = targets.len();
     let flow = RowSearch::new(rules, dice).run(&mut |value, path| {
-        let index = value.whole().and_then(|value| misses.locate(targets, value));
+        let index = value.as_integer().and_then(|value| misses.locate(targets, value));
         if let Some(slot @ None) = index.map(|index| &mut codes[index]) {
             *slot = Some(PackedCodes(
                 path.steps.iter().rev().fold(0, |bits, step| bits << 3 | step.0 as u64),
@@ -78,7 +78,7 @@ pub fn list(
     solutions: &mut SolutionList,
 ) -> ControlFlow<Stop> {
     RowSearch::new(rules, dice).run(&mut |value, path| {
-        if value.whole() == Some(target) {
+        if value.as_integer() == Some(target) {
             solutions.add(&path.expression()).map_continue(|()| true)
         } else {
             Continue(false)

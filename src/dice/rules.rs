@@ -129,11 +129,11 @@ impl Rules {
         operator: Operator,
         right: Rational,
     ) -> Result<Rational, IllegalStep> {
-        let value = match (left.whole(), right.whole()) {
+        let value = match (left.as_integer(), right.as_integer()) {
             (Some(a), Some(b)) => self.apply_to_integers(a, operator, b)?,
             _ => left.exact(operator, right)?,
         };
-        if self.division != Division::Fraction && value.whole().is_none() {
+        if self.division != Division::Fraction && value.as_integer().is_none() {
             Err(IllegalStep::NotInteger)
         } else if self.positive_steps && value.numerator() <= 0 {
             Err(IllegalStep::NotPositive)
@@ -145,7 +145,7 @@ impl Rules {
     /// The step's value, if it is legal and an integer.
     #[inline]
     pub fn apply_integer(&self, left: i64, operator: Operator, right: i64) -> Option<i64> {
-        self.apply(left.into(), operator, right.into()).ok()?.whole()
+        self.apply(left.into(), operator, right.into()).ok()?.as_integer()
     }
 
     #[inline(always)]

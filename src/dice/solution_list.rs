@@ -12,7 +12,7 @@ use super::{Equation, Rules};
 pub struct SolutionList {
     pub equations: Vec<Equation>,
     /// Whether solutions may have been left out.
-    pub cut_short: bool,
+    pub is_truncated: bool,
     rules: Rules,
     limit: usize,
     forms: FxHashSet<AlgebraicForm>,
@@ -20,7 +20,13 @@ pub struct SolutionList {
 
 impl SolutionList {
     pub fn new(rules: Rules, limit: usize) -> Self {
-        Self { equations: Vec::new(), cut_short: false, rules, limit, forms: FxHashSet::default() }
+        Self {
+            equations: Vec::new(),
+            is_truncated: false,
+            rules,
+            limit,
+            forms: FxHashSet::default(),
+        }
     }
 
     pub fn limit(&self) -> usize {
@@ -32,7 +38,7 @@ impl SolutionList {
         let is_new =
             self.rules.has_codes() || self.forms.insert(AlgebraicForm::of(expression, &self.rules));
         if is_new && self.equations.len() == self.limit {
-            self.cut_short = true;
+            self.is_truncated = true;
             return ControlFlow::Break(Stop::Done);
         }
         if is_new {

@@ -95,7 +95,7 @@ impl Solver {
         };
         match within_budget(flow, dice) {
             Err(error) if solutions.equations.is_empty() => return Err(error),
-            Err(_) => solutions.cut_short = true,
+            Err(_) => solutions.is_truncated = true,
             Ok(()) => {}
         }
         Ok(solutions)

@@ -3,7 +3,7 @@
 use super::{Draw, Face, Order, Supply};
 
 #[derive(Debug, Clone)]
-pub struct Space {
+pub struct SetSpace {
     supply: Supply,
     order: Order,
     count: usize,
@@ -13,7 +13,7 @@ pub struct Space {
     multisets: Vec<Vec<u128>>,
 }
 
-impl Space {
+impl SetSpace {
     pub fn new(supply: &Supply, order: Order, count: usize) -> Self {
         let cap = |&copies: &u32| match supply.draw {
             Draw::Faces => count,

@@ -54,7 +54,7 @@ impl Supply {
     }
 
     /// A die of `dice` that this supply lacks, or holds too few of.
-    pub fn lacks(&self, dice: &[i64]) -> Option<i64> {
+    pub fn first_unavailable(&self, dice: &[i64]) -> Option<i64> {
         dice.iter().copied().find(|&die| match (self.face_of(die), self.draw) {
             (None, _) => true,
             (Some(_), Draw::Faces) => false,

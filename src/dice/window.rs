@@ -87,17 +87,17 @@ impl Window {
             (Operator::Divide, Side::Left) => between(x / low, x / high),
             (Operator::Divide, Side::Right) => between(low * x, high * x),
             // A remainder is no larger than either operand, and has the sign of the left one.
-            (Operator::Remainder, _) if known.whole()?.unsigned_abs() < min_magnitude => None,
+            (Operator::Remainder, _) if known.as_integer()?.unsigned_abs() < min_magnitude => None,
             (Operator::Remainder, Side::Right) if self.low > 0 => between(low, f64::MAX),
             (Operator::Remainder, _) => Some(EVERYTHING),
             (Operator::Power, Side::Right) => self.bases(x),
             (Operator::Root, Side::Left) => self.bases(1.0 / x),
             // The known value is the base. Any power of these three is again one of them.
-            _ if matches!(known.whole(), Some(-1..=1)) => {
+            _ if matches!(known.as_integer(), Some(-1..=1)) => {
                 (min_magnitude <= 1).then_some(EVERYTHING)
             }
             // Otherwise the result is 1, from an exponent of 0, or is at least 2 in magnitude.
-            _ if known.whole().is_none() && known.numerator().unsigned_abs() != 1 => {
+            _ if known.as_integer().is_none() && known.numerator().unsigned_abs() != 1 => {
                 between(0.0, 0.0)
             }
             (Operator::Power, _) => symmetric(self.max_bits() / bits(x)),

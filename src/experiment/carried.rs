@@ -13,7 +13,7 @@ const CARRIED_BYTES_PER_CHUNK: u64 = 4 << 20;
 impl TextTable {
     /// The column names, prefixed with `input_` where they clash with a `reserved` name or with
     /// each other.
-    pub fn names_beside<'a>(&self, reserved: impl Iterator<Item = &'a str>) -> Vec<String> {
+    pub fn unique_names<'a>(&self, reserved: impl Iterator<Item = &'a str>) -> Vec<String> {
         let mut taken: HashSet<String> = reserved.map(column_key).collect();
         let unused = |column: &String| {
             let mut name = column.clone();
@@ -27,7 +27,7 @@ impl TextTable {
 
     /// Adds the columns to the end of a long table.
     pub fn add_columns(&self, table: &mut PlannedTable) {
-        for name in self.names_beside(table.schema.columns.iter().map(String::as_str)) {
+        for name in self.unique_names(table.schema.columns.iter().map(String::as_str)) {
             table.schema.push(&name, CellType::Text);
         }
         table.schema.needs_bom = !self.rows.is_ascii();
@@ -56,6 +56,6 @@ impl TextTable {
     }
 
     pub fn bytes_per_row(&self) -> u64 {
-        (self.rows.bytes() / self.rows.len().max(1)) as u64
+        (self.rows.byte_len() / self.rows.len().max(1)) as u64
     }
 }

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::dealer::{Dealer, Shuffle};
 use super::population::{Level, Pick, Population};
+use super::rng::{LazyShuffle, SeededRng};
 use crate::error::{Error, Result};
 use crate::text::format::{format_duration, pluralize, with_thousands_separators};
 
@@ -25,15 +25,15 @@ const BATCH_TIME: Duration = Duration::from_millis(100);
 
 pub struct DrawSettings {
     /// How many for the sample, or for each sheet, of each dice count.
-    pub each: u64,
+    pub per_sheet: u64,
     /// `None` for a sample. Otherwise the classroom draws, for this many sheets.
     pub sheets: Option<u64>,
     pub seed: i64,
-    pub spreads: bool,
+    pub is_stratified: bool,
     /// The config key that asks for them and its location, for errors.
     pub label: String,
     /// What to change if there are too few.
-    pub to_ask_less: &'static str,
+    pub shortfall_hint: &'static str,
 }
 
 /// How far a draw has got.
@@ -66,7 +66,7 @@ impl std::fmt::Display for DrawProgress {
 /// Receives progress reports. Returning an error cancels the draw.
 pub type ProgressCallback<'a> = &'a mut dyn FnMut(DrawProgress) -> Result<()>;
 
-pub struct Drawn<I> {
+pub struct DrawnPick<I> {
     pub pick: Pick<I>,
     pub level: Level,
 }
@@ -89,8 +89,8 @@ pub struct Sampler<'a, P: Population> {
     listed: Option<Vec<&'a Pick<P::Instance>>>,
     draws: &'a DrawSettings,
     wanted: u64,
-    rng: Dealer,
-    shuffle: Option<Shuffle>,
+    rng: SeededRng,
+    shuffle: Option<LazyShuffle>,
     /// An error is reported only if the draw reaches it.
     pending: VecDeque<Result<Candidate<P::Instance>>>,
     batch_size: u64,
@@ -111,8 +111,9 @@ impl<'a, P: Population> Sampler<'a, P> {
         draws: &'a DrawSettings,
         wanted: u64,
     ) -> Result<Self> {
-        let listed: Option<Vec<_>> = listed
-            .map(|listed| listed.iter().filter(|pick| population.holds(&pick.instance)).collect());
+        let listed: Option<Vec<_>> = listed.map(|listed| {
+            listed.iter().filter(|pick| population.contains(&pick.instance)).collect()
+        });
         let size = listed.as_ref().map_or(population.size(), |listed| Some(listed.len() as u128));
         let shuffled = size.filter(|&size| size <= MAX_SHUFFLED);
         let max = MAX_DRAWN.min(MAX_DRAWN_PARTS / population.parts() as u64);
@@ -130,8 +131,8 @@ impl<'a, P: Population> Sampler<'a, P> {
             listed,
             draws,
             wanted,
-            rng: Dealer::new(draws.seed, population.stream()),
-            shuffle: shuffled.map(|size| Shuffle::new(size as usize)),
+            rng: SeededRng::new(draws.seed, population.stream()),
+            shuffle: shuffled.map(|size| LazyShuffle::new(size as usize)),
             pending: VecDeque::new(),
             batch_size: 8,
             tries: 0,
@@ -166,7 +167,10 @@ impl<'a, P: Population> Sampler<'a, P> {
     }
 
     /// The next instance, unless the draw has run out or given up.
-    pub fn next(&mut self, on_progress: ProgressCallback) -> Result<Option<Drawn<P::Instance>>> {
+    pub fn next(
+        &mut self,
+        on_progress: ProgressCallback,
+    ) -> Result<Option<DrawnPick<P::Instance>>> {
         self.next_within(u64::MAX, on_progress)
     }
 
@@ -175,7 +179,7 @@ impl<'a, P: Population> Sampler<'a, P> {
         &mut self,
         max_tries: u64,
         on_progress: ProgressCallback,
-    ) -> Result<Option<Drawn<P::Instance>>> {
+    ) -> Result<Option<DrawnPick<P::Instance>>> {
         while self.tries < self.max_tries().min(max_tries) {
             if self.pending.is_empty() {
                 self.measure_batch(on_progress)?;
@@ -192,7 +196,7 @@ impl<'a, P: Population> Sampler<'a, P> {
                 self.population.class(&pick.instance).unwrap_or_else(|| pick.instance.clone()),
             ) {
                 self.found += 1;
-                return Ok(Some(Drawn { pick, level }));
+                return Ok(Some(DrawnPick { pick, level }));
             }
         }
         Ok(None)
@@ -209,7 +213,9 @@ impl<'a, P: Population> Sampler<'a, P> {
     }
 
     fn max_tries(&self) -> u64 {
-        self.shuffle.as_ref().map_or(self.wanted.saturating_mul(TRIES_PER_INSTANCE), Shuffle::size)
+        self.shuffle
+            .as_ref()
+            .map_or(self.wanted.saturating_mul(TRIES_PER_INSTANCE), LazyShuffle::size)
     }
 
     fn measure_batch(&mut self, on_progress: ProgressCallback) -> Result<()> {
@@ -260,7 +266,7 @@ impl<'a, P: Population> Sampler<'a, P> {
             (&Unmeasured::Rank(rank), Some(levels)) => Some(levels[rank as usize]),
             _ => population.filter().is_none().then_some(Level::NONE),
         };
-        if let Some(level) = known.filter(|&level| !population.keeps(level)) {
+        if let Some(level) = known.filter(|&level| !population.accepts_level(level)) {
             return Ok(Candidate { level, pick: None });
         }
         let pick = match (unmeasured, &self.listed) {
@@ -271,24 +277,25 @@ impl<'a, P: Population> Sampler<'a, P> {
             (Unmeasured::Instance(instance), _) => Pick { instance, row: None, slot: None },
         };
         let level = known.map_or_else(|| population.level(&pick.instance), Ok)?;
-        let is_kept = population.keeps(level) && population.also_keeps(&pick.instance)?;
+        let is_kept =
+            population.accepts_level(level) && population.accepts_instance(&pick.instance)?;
         Ok(Candidate { level, pick: is_kept.then_some(pick) })
     }
 
     /// The error to report when [`Self::next`] returns `None` too soon.
-    pub fn shortfall(&self) -> Error {
-        self.shortfall_of(self.wanted)
+    pub fn shortfall_error(&self) -> Error {
+        self.shortfall_error_for(self.wanted)
     }
 
     /// As [`Self::shortfall`], where only this many were needed.
-    pub fn shortfall_of(&self, needed: u64) -> Error {
+    pub fn shortfall_error_for(&self, needed: u64) -> Error {
         self.too_few_error(self.classes.len() as u128, needed)
     }
 
     fn too_few_error(&self, found: u128, wanted: u64) -> Error {
         let population = self.population;
         let mut which = format!("only {}", population.describe(found)).replace("only 0 ", "no ");
-        let mut fix = self.draws.to_ask_less.to_owned();
+        let mut fix = self.draws.shortfall_hint.to_owned();
         if let Some(filter) = population.filter() {
             which += &format!(" {}", filter.condition);
             let wider = match (filter.levels, self.level_range) {

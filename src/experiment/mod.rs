@@ -3,13 +3,13 @@
 //! `dice/` and `jewels/` solve the instances.
 
 mod carried;
-pub mod dealer;
 mod dice;
 pub mod draw;
 mod jewels;
 pub mod population;
 mod problems;
 mod ranges;
+pub mod rng;
 mod selection;
 mod span;
 pub mod spread;
@@ -37,7 +37,7 @@ pub trait Experiment: Send + Sync + 'static {
     fn outline(&self) -> &Outline;
 
     /// Whether to print a time estimate first, because it is far slower than its size suggests.
-    fn announces_time(&self) -> bool {
+    fn should_print_estimate(&self) -> bool {
         false
     }
 

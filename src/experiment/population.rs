@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::dealer::Dealer;
+use super::rng::SeededRng;
 use crate::error::Result;
 use crate::experiment::Ranges;
 
@@ -59,7 +59,7 @@ pub trait Population: Sync {
     /// Keeps the draws from an experiment's populations independent.
     fn stream(&self) -> u64;
     /// Whether an instance of the experiment is one of this population.
-    fn holds(&self, instance: &Self::Instance) -> bool;
+    fn contains(&self, instance: &Self::Instance) -> bool;
     /// A phrase such as "3 sets of 4 dice".
     fn describe(&self, number: u128) -> String;
     /// The dice or cells in one instance.
@@ -67,15 +67,15 @@ pub trait Population: Sync {
     fn size(&self) -> Option<u128>;
     fn nth(&self, rank: u128) -> Self::Instance;
     /// A uniform draw, part by part. Without one, a rank is drawn.
-    fn random(&self, rng: &mut Dealer) -> Option<Self::Instance>;
+    fn random(&self, rng: &mut SeededRng) -> Option<Self::Instance>;
 
     fn filter(&self) -> Option<&Filter>;
     fn level(&self, instance: &Self::Instance) -> Result<Level>;
-    fn keeps(&self, level: Level) -> bool;
+    fn accepts_level(&self, level: Level) -> bool;
     fn format_level(&self, level: Level) -> String;
 
     /// Any filter that takes more work than the level.
-    fn also_keeps(&self, _: &Self::Instance) -> Result<bool> {
+    fn accepts_instance(&self, _: &Self::Instance) -> Result<bool> {
         Ok(true)
     }
 

@@ -16,15 +16,15 @@ impl Ranges {
         self.0.iter().map(|range| *range.start())
     }
 
-    pub fn lowest(&self) -> i64 {
+    pub fn min(&self) -> i64 {
         self.starts().min().unwrap_or(0)
     }
 
-    pub fn highest(&self) -> i64 {
+    pub fn max(&self) -> i64 {
         self.0.iter().map(|range| *range.end()).max().unwrap_or(0)
     }
 
-    pub fn text(&self, number: impl Fn(i64) -> String) -> String {
+    pub fn format(&self, number: impl Fn(i64) -> String) -> String {
         let one_range =
             |range: &RangeInclusive<i64>| match (number(*range.start()), number(*range.end())) {
                 (first, last) if first == last => first,
@@ -36,7 +36,7 @@ impl Ranges {
 
 /// A percentage in ten-thousandths, without trailing zeros.
 pub fn format_percentage(scaled: i64) -> String {
-    Decimal::from_ten_thousandths(scaled.unsigned_abs().into()).trimmed()
+    Decimal::from_ten_thousandths(scaled.unsigned_abs().into()).to_trimmed_string()
 }
 
 /// A rating in hundredths, without trailing zeros.

@@ -11,11 +11,11 @@ use super::spread::Strata;
 use crate::error::Result;
 use crate::experiment::DrawSettings;
 use crate::results::{Checksum, ExperimentRecord, PlannedTable, PreviousRun, Record};
-use crate::spreadsheet::{Grid, TextTable};
+use crate::spreadsheet::{TextGrid, TextTable};
 
 /// What an experiment may consult while it selects its instances, and what it leaves for the run.
 pub struct SelectionContext<'a> {
-    pub watch: ProgressCallback<'a>,
+    pub on_progress: ProgressCallback<'a>,
     pub previous: &'a PreviousRun,
     /// The first key that decides what is drawn and differs between two runs' settings.
     pub changed_key: fn(&toml::Table, &toml::Table) -> Option<&'static str>,
@@ -46,7 +46,7 @@ pub struct Selection<I> {
     /// Set if there is a handout: for each carried row that is a person's, their name.
     pub names_on_handout: Option<Vec<String>>,
     /// For each carried row, its answer, if the file has answers beside its instances.
-    pub answers: Option<Grid>,
+    pub answers: Option<TextGrid>,
 }
 
 /// An instance's position on the handout, counting from 1, and its owner.
@@ -63,7 +63,7 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
 
     /// Whether every instance had the same chance, as a margin of error needs.
     pub fn is_simple_random_sample(&self) -> bool {
-        self.draws.as_ref().is_some_and(|draws| !draws.spreads)
+        self.draws.as_ref().is_some_and(|draws| !draws.is_stratified)
     }
 
     /// How many picks there will be at most, checking what can be checked without drawing.
@@ -75,11 +75,11 @@ impl<I: Clone + Eq + Hash + Send + Sync> Selection<I> {
             return Ok(self.picks.as_ref().map(|picks| picks.len() as u64));
         };
         let sheets = draws.sheets.unwrap_or(1);
-        let distinct = if draws.each == 1 { sheets } else { draws.each };
+        let distinct = if draws.per_sheet == 1 { sheets } else { draws.per_sheet };
         for population in populations {
             Sampler::new(population, self.picks.as_deref(), draws, distinct)?.check_size()?;
         }
-        Ok(Some(draws.each.saturating_mul(sheets * populations.len() as u64)))
+        Ok(Some(draws.per_sheet.saturating_mul(sheets * populations.len() as u64)))
     }
 
     /// `key.csv`, the last of the long tables, if there is a handout.
@@ -105,17 +105,17 @@ pub fn draw_sample<E: Selectable>(
 ) -> Result<()> {
     let Selection { picks: listed, draws, .. } = experiment.selection();
     let Some(draws) = draws.as_ref().filter(|draws| draws.sheets.is_none()) else { return Ok(()) };
-    let wanted = draws.each as usize;
+    let wanted = draws.per_sheet as usize;
     let mut picks = Vec::new();
     for population in &experiment.populations() {
-        let mut sampler = Sampler::new(population, listed.as_deref(), draws, draws.each)?;
-        let strata = Strata::draw(&mut sampler, draws.spreads, context.watch)?;
-        strata.doubt(&sampler, wanted).into_iter().for_each(|doubt| context.warn(doubt));
+        let mut sampler = Sampler::new(population, listed.as_deref(), draws, draws.per_sheet)?;
+        let strata = Strata::draw(&mut sampler, draws.is_stratified, context.on_progress)?;
+        strata.uneven_warning(&sampler, wanted).into_iter().for_each(|doubt| context.warn(doubt));
         let mut drawn = strata.take(wanted);
         if drawn.len() < wanted {
-            return Err(sampler.shortfall());
+            return Err(sampler.shortfall_error());
         }
-        if draws.spreads {
+        if draws.is_stratified {
             drawn.sort_by_key(|drawn| drawn.level);
         }
         picks.extend(drawn.into_iter().map(|drawn| drawn.pick));

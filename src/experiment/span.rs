@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::dice::Space;
+use crate::dice::SetSpace;
 use crate::error::{Error, Result};
 use crate::text::format::pluralize;
 
@@ -48,12 +48,12 @@ pub fn locate<T>(
 
 /// How many sets each space has, if a sweep of them all stays within the limit.
 pub fn sets_to_sweep<'a>(
-    spaces: impl IntoIterator<Item = &'a Space>,
+    spaces: impl IntoIterator<Item = &'a SetSpace>,
     instances_per_set: u64,
     noun: &str,
 ) -> Result<Vec<u64>> {
     let mut total = 0u128;
-    let count_sets = |space: &Space| {
+    let count_sets = |space: &SetSpace| {
         let sets = space.size().unwrap_or(u128::MAX);
         total = total.saturating_add(sets.saturating_mul(instances_per_set.into()));
         if total > MAX_INSTANCES {

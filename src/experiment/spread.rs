@@ -3,14 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use super::draw::{Drawn, ProgressCallback, Sampler};
+use super::draw::{DrawnPick, ProgressCallback, Sampler};
 use super::population::{Level, Population};
 use crate::error::Result;
 use crate::text::format::join_list;
 
 /// Drawn instances by their stratum, each in draw order. A draw that is not spread has just one.
 pub struct Strata<I> {
-    pub by_stratum: BTreeMap<Level, Vec<Drawn<I>>>,
+    pub by_stratum: BTreeMap<Level, Vec<DrawnPick<I>>>,
     /// The strata that the filters allow, if they say.
     in_range: Option<Vec<Level>>,
 }
@@ -65,7 +65,11 @@ impl<I> Strata<I> {
 
     /// A warning that names the strata too small for an even sheet of this size, if more of them
     /// may exist.
-    pub fn doubt<P: Population>(&self, sampler: &Sampler<P>, size: usize) -> Option<String> {
+    pub fn uneven_warning<P: Population>(
+        &self,
+        sampler: &Sampler<P>,
+        size: usize,
+    ) -> Option<String> {
         let short =
             join_list(self.smaller_than(size / self.count()).take(10).map(|stratum| stratum.0));
         (!short.is_empty() && self.count() > 1 && !sampler.is_exhausted()).then(|| {
@@ -78,7 +82,7 @@ impl<I> Strata<I> {
     }
 
     /// Takes from the strata round-robin, until there are `wanted`.
-    pub fn take(self, wanted: usize) -> Vec<Drawn<I>> {
+    pub fn take(self, wanted: usize) -> Vec<DrawnPick<I>> {
         let turns =
             self.by_stratum.into_values().flat_map(|members| members.into_iter().enumerate());
         let mut turns: Vec<_> = turns.collect();

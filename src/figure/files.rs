@@ -18,8 +18,8 @@ use super::terms::Role;
 use super::{geometry, layout, pdf, png};
 use crate::error::{Error, Result};
 use crate::query::Table;
-use crate::results::{ChartFormat, ChartSize, Drafts};
-use crate::table::NO_ROWS;
+use crate::results::{ChartFormat, ChartSize, StagingArea};
+use crate::table::NO_ROWS_WARNING;
 use crate::text::format::pluralize;
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
@@ -66,8 +66,8 @@ impl Figure {
         let survey = Survey::of(&figure, points)?;
         let mut chart = figure.chart(&survey)?;
         let mut warnings = [points.table.warnings.clone(), survey.omissions()].concat();
-        warnings.extend(match points.table.rows() {
-            0 => vec![NO_ROWS.into()],
+        warnings.extend(match points.table.row_count() {
+            0 => vec![NO_ROWS_WARNING.into()],
             _ => survey.unused_names(),
         });
         if figure.trend == Some(true) && chart.points().any(Point::has_infinity) {
@@ -142,7 +142,7 @@ pub fn convert(svg: &str, format: ChartFormat, fonts: &Fonts) -> Result<Vec<u8>>
 
 /// Pictures on their way into the results folder. They wait on disk, and are converted together.
 pub struct Pictures<'a> {
-    drafts: &'a Drafts,
+    drafts: &'a StagingArea,
     pub fonts: &'a Fonts,
     state: Mutex<State>,
 }
@@ -162,7 +162,7 @@ struct Picture {
 }
 
 impl<'a> Pictures<'a> {
-    pub fn new(drafts: &'a Drafts, fonts: &'a Fonts) -> Self {
+    pub fn new(drafts: &'a StagingArea, fonts: &'a Fonts) -> Self {
         Self { drafts, fonts, state: Mutex::default() }
     }
 
@@ -179,7 +179,7 @@ impl<'a> Pictures<'a> {
             _ => Ok(svg.to_owned()),
         };
         let written =
-            shapes.and_then(|svg| std::fs::write(&path, svg).map_err(Error::writing(&path)));
+            shapes.and_then(|svg| std::fs::write(&path, svg).map_err(Error::cannot_write(&path)));
         if self.drafts.record_error(experiment, &format!("{stem}.svg"), written).is_none() {
             return;
         }
@@ -200,11 +200,11 @@ impl<'a> Pictures<'a> {
     pub fn finish(&self) -> Option<String> {
         let State { waiting, missing_glyphs, max_pixels } = std::mem::take(&mut *self.state());
         let draft = |picture: &Picture| {
-            self.drafts.attempt(picture.experiment.as_deref(), &picture.name, |path: &Path| {
-                let svg =
-                    std::fs::read_to_string(&picture.svg).map_err(Error::reading(&picture.svg))?;
+            self.drafts.stage_with(picture.experiment.as_deref(), &picture.name, |path: &Path| {
+                let svg = std::fs::read_to_string(&picture.svg)
+                    .map_err(Error::cannot_read(&picture.svg))?;
                 std::fs::write(path, convert(&svg, picture.format, self.fonts)?)
-                    .map_err(Error::writing(path))
+                    .map_err(Error::cannot_write(path))
             });
         };
         let (large, small): (Vec<_>, Vec<_>) =

@@ -257,7 +257,7 @@ impl Survey<'_> {
         let Some(pair) = points.windows(2).find(clash) else { return Ok(()) };
         let x = match &self.names[0] {
             Some(names) => names.in_order()[pair[0].x as usize][0].clone(),
-            None => Value::of_number(pair[0].x),
+            None => Value::from_f64(pair[0].x),
         };
         Err(self.figure.fail(format!(
             "`{}` has several values where `x` is {}; sum them up with mean(…) or median(…), tell \
@@ -325,7 +325,7 @@ impl Survey<'_> {
     }
 
     fn is_whole(&self, role: Role) -> bool {
-        self.table.column(role.name()).is_none_or(|it| it.cell_type == CellType::Whole)
+        self.table.column(role.name()).is_none_or(|it| it.cell_type == CellType::Integer)
     }
 
     fn shades<'p>(&self, points: impl Iterator<Item = &'p Point>) -> Shades {

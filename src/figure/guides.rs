@@ -105,7 +105,7 @@ fn evaluate(formula: &SqlSource, xs: &[f64]) -> Result<Vec<Option<f64>>> {
     let table = table.finish()?;
     let (nothing, here) = (Manifest::default(), Path::new(""));
     let catalog = Catalog::new(here, &nothing, here);
-    let term = Term::one(formula, &table)?;
+    let term = Term::parse_one(formula, &table)?;
     if term.is_aggregate() {
         return Err(formula.error("a guide sums up no rows; give a number, or a formula of x"));
     }

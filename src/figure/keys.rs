@@ -9,7 +9,7 @@ use super::marks::{
 };
 use crate::error::{Error, Result};
 use crate::query::{Question, SqlSource};
-use crate::results::{ChartFormat, ChartSize, DefinitionRecord, FontSize, Output};
+use crate::results::{ChartFormat, ChartSize, DefinitionRecord, FontSize, OutputSettings};
 use crate::table::Labels;
 
 /// Where the user's own figures go.
@@ -163,7 +163,7 @@ impl Figure {
     }
 
     /// With `[output]`'s settings where it has none of its own.
-    pub fn within(mut self, output: &Output) -> Self {
+    pub fn within(mut self, output: &OutputSettings) -> Self {
         self.size = self.size.or(output.size);
         self.grey = self.grey.or(output.grey);
         self.font_size = self.font_size.or(output.font_size);
@@ -195,7 +195,7 @@ impl Figure {
 
     /// A paper has captions instead.
     pub(super) fn has_usual_words(&self) -> bool {
-        !self.size.is_some_and(|size| size.is_for_a_paper())
+        !self.size.is_some_and(|size| size.is_print_size())
     }
 
     /// The names of all the tables that it reads, and of any built-in chart that it is like.

@@ -62,7 +62,7 @@ impl Places {
             && (last - first) / step < 2 * numbers.len() as i64
         {
             for number in (first..last).step_by(step as usize) {
-                self.note(&[Value::Whole(number)]);
+                self.note(&[Value::Integer(number)]);
             }
         }
     }

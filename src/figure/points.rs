@@ -60,7 +60,7 @@ impl Figure {
 
     fn ask(&self, options: QueryOptions) -> Result<Points> {
         let from = self.source(options)?;
-        let ys = Term::list(Expressions::all(&self.y), &from)?;
+        let ys = Term::parse_list(Expressions::all(&self.y), &from)?;
         let each_y = ys.iter().cloned().map(Some).chain(ys.is_empty().then_some(None));
         let mut all = each_y.map(|y| Terms::new(self, &from, y)).collect::<Result<Vec<_>>>()?;
         // Either of the marks that `x` may choose reads the same.
@@ -97,7 +97,7 @@ impl Figure {
             points.combine(&ys, &mut tables)?;
         }
         points.drop_constants(&groups)?;
-        if options.effort == QueryMode::Answer {
+        if options.mode == QueryMode::Answer {
             self.check_types(|role| is_text(&points.table, role))?;
             let answer = points.table.clone();
             points.table = geometry::of(mark).sum_up(&all[0], points.table)?;
@@ -110,7 +110,7 @@ impl Figure {
 
     fn groups(&self, mark: Mark, all: &[Terms]) -> Result<Groups> {
         let from = all[0].from;
-        let list = |key| Term::list(Expressions::all(key), from);
+        let list = |key| Term::parse_list(Expressions::all(key), from);
         let (mut panel, mut series, by) =
             (list(&self.panel)?, list(&self.series)?, list(&self.by)?);
         let mut unasked = Vec::new();
@@ -120,7 +120,7 @@ impl Figure {
             // A line or a bar has room for one value, so only summing up can pool the seeds.
             let can_pool =
                 mark.form(false) == Form::Dots || all.iter().any(|it| self.is_grouped(it));
-            let seeds = if can_pool { Seeds::Pooled } else { Seeds::Apart };
+            let seeds = if can_pool { Seeds::Pooled } else { Seeds::Separate };
             unasked = implicit_keys(from, &used.collect::<Vec<_>>(), &[], seeds)?;
             let has_series = mark.nature().takes("series");
             if has_series { &mut series } else { &mut panel }.extend(unasked.clone());
@@ -164,7 +164,10 @@ impl Figure {
         let first_role = keys.len().max(select.by.len());
         let after_roles = first_role + shown.len();
         let weights_differ = max_weight.is_some()
-            && !matches!(table.only_value(after_roles)?, Some(Value::Whole(1) | Value::Empty));
+            && !matches!(
+                table.constant_value(after_roles)?,
+                Some(Value::Integer(1) | Value::Empty)
+            );
         for (column, term) in table.columns.iter_mut().zip(&keys) {
             let ending = if term.bin_width().is_some() { BIN_START } else { "" };
             column.meaning = Some(terms.label(term, false) + ending);
@@ -186,7 +189,7 @@ impl Figure {
             table.columns[place].name = Role::Name.to_string();
         }
         let kept = Vec::from_iter((0..keys.len()).chain(first_role..after_roles).chain(name));
-        let mut table = table.with_columns(&kept);
+        let mut table = table.select_columns(&kept);
         (table.name, table.key_columns) = (self.name.clone(), groups.panel.len());
         Ok(table)
     }
@@ -262,7 +265,7 @@ impl Points {
         self.measures = ys.iter().zip(&labels).map(label).collect();
 
         let places = Vec::from_iter((0..=x).chain(x..self.table.columns.len()));
-        let mut model = self.table.clone().with_columns(&places);
+        let mut model = self.table.clone().select_columns(&places);
         (model.columns[x].name, model.columns[x].meaning) = (MEASURE.into(), Some(String::new()));
         model.columns[x + 2].meaning = Some(common_words(&labels));
         model.warnings =

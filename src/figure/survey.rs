@@ -100,7 +100,7 @@ impl<'a> Survey<'a> {
         let has_text = is_text(table, Role::X);
         let mark = figure.mark_over(has_text);
         // With no rows, nothing says whether `x` is text.
-        if table.rows() > 0 {
+        if table.row_count() > 0 {
             figure.check_keys(mark)?;
         }
         figure.check_types(|role| is_text(table, role))?;
@@ -197,7 +197,7 @@ impl<'a> Survey<'a> {
         }
         // Bins are a scale, and a scale runs upwards.
         if let Some(names) = self.names[1].as_mut().filter(|_| figure.has_binned_y()) {
-            names.sort(|value| std::cmp::Reverse(value.number().map(Value::of_number)));
+            names.sort(|value| std::cmp::Reverse(value.number().map(Value::from_f64)));
         }
         self.follow_sort()
     }
@@ -348,7 +348,7 @@ impl<'a> Survey<'a> {
             Role::from_name(&columns[place].name).is_none_or(|role| role < first_unsaved)
         };
         let saved = Vec::from_iter((0..columns.len()).filter(is_saved));
-        let table = self.table.clone().with_columns(&saved);
+        let table = self.table.clone().select_columns(&saved);
         if self.left_out.is_empty() {
             return Ok(table);
         }

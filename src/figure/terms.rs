@@ -42,10 +42,10 @@ impl<'a> Terms<'a> {
     /// What the keys say, with this one `y`.
     pub fn new(figure: &'a Figure, from: &'a Table, y: Option<Term>) -> Result<Self> {
         let one = |written: Option<&SqlSource>| match written {
-            Some(written) if !written.text.is_empty() => Term::one(written, from).map(Some),
+            Some(written) if !written.text.is_empty() => Term::parse_one(written, from).map(Some),
             _ => Ok(None),
         };
-        let (low, high) = match &Term::list(Expressions::all(&figure.band), from)?[..] {
+        let (low, high) = match &Term::parse_list(Expressions::all(&figure.band), from)?[..] {
             [] => (None, None),
             [low, high] => (Some(low.clone()), Some(high.clone())),
             _ => {
@@ -97,8 +97,8 @@ impl<'a> Terms<'a> {
         let mut tokens = Vec::new();
         for token in SqlSource::from(formula).tokens()? {
             tokens.extend(match &self.weight {
-                _ if token.is("it") => term.bracketed(),
-                Some(weight) if token.is("times") => weight.bracketed(),
+                _ if token.is("it") => term.parenthesized_tokens(),
+                Some(weight) if token.is("times") => weight.parenthesized_tokens(),
                 _ => vec![token],
             });
         }
@@ -114,7 +114,7 @@ impl<'a> Terms<'a> {
     pub fn label(&self, term: &Term, weights_differ: bool) -> String {
         match self.figure.label_for(&term.name) {
             Some(label) => label.to_owned(),
-            None if term.is_named => term.name.clone(),
+            None if term.has_alias => term.name.clone(),
             None => self.from.label_of_term(term, weights_differ),
         }
     }

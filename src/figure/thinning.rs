@@ -71,7 +71,7 @@ impl Thinner {
             let end = |end: f64| along(if is_log && end == 0.0 { 1.0 } else { end }, is_log);
             Cells { is_log, span: span.unwrap_or_default().map(end), count }
         });
-        let is_long = is_line && survey.table.rows() > MAX_UNTHINNED;
+        let is_long = is_line && survey.table.row_count() > MAX_UNTHINNED;
         let grid = (survey.is_crowded() || is_long).then_some(grid);
         Self { is_line, grid, places: FxHashMap::default(), kept: Vec::new() }
     }

@@ -161,7 +161,7 @@ impl Survey<'_> {
             _ if let Some(sign) = value.number().and_then(infinity_sign) => (heading, sign.into()),
             _ if is_word || heading.is_none() => (None, spelled),
             Value::Empty => (heading, "none".into()),
-            Value::Whole(number) => (heading, with_thousands_separators(number)),
+            Value::Integer(number) => (heading, with_thousands_separators(number)),
             _ => (heading, spelled),
         }
     }
@@ -185,7 +185,7 @@ impl Survey<'_> {
         let names = Vec::from_iter(known.iter().take(500).map(String::as_str));
         let own = figure.labels.iter().filter(|_| !figure.inherits_labels);
         let labels = own.flat_map(Labels::names).filter(|key| !is_used(key));
-        let mut warnings = Vec::from_iter(labels.map(|key| Labels::unused(key, &names)));
+        let mut warnings = Vec::from_iter(labels.map(|key| Labels::unused_warning(key, &names)));
         // A built-in chart has colours for values that may not occur.
         if let (Some(colours), None, false) =
             (&figure.colours, &figure.like, figure.inherits_colours)

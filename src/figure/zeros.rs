@@ -23,8 +23,8 @@ impl<'a> Grid<'a> {
             (None, Some(setting)) => Some(Self::Setting(setting, &x.column(terms.from)?.name)),
             (Some(width), None) => Some(Self::Steps(width)),
             // A formula that has a bin in it goes in steps that are not known.
-            (None, None) if !x.bracketed().iter().any(|token| token.is("bin")) => {
-                (cell_type == CellType::Whole).then_some(Self::Steps(1.0))
+            (None, None) if !x.parenthesized_tokens().iter().any(|token| token.is("bin")) => {
+                (cell_type == CellType::Integer).then_some(Self::Steps(1.0))
             }
             _ => None,
         }
@@ -42,7 +42,7 @@ impl<'a> Grid<'a> {
 
     fn value(&self, index: i64) -> Value {
         match self {
-            Self::Steps(width) => Value::of_number(index as f64 * width),
+            Self::Steps(width) => Value::from_f64(index as f64 * width),
             Self::Setting(setting, _) => setting.values[index as usize].clone(),
         }
     }
@@ -68,7 +68,7 @@ pub fn fill_in<'a>(answer: &mut Table, terms: &Terms<'a>, settings: &'a [Setting
         let zeros = |keys: &[Value], first: i64, last: i64| {
             let ends = [(first <= last).then_some(first), (first < last).then_some(last)];
             let rows = ends.into_iter().flatten().map(|index| {
-                let mut cells = [keys, &[grid.value(index), Value::Whole(0)]].concat();
+                let mut cells = [keys, &[grid.value(index), Value::Integer(0)]].concat();
                 cells.resize(answer.columns.len(), Value::Empty);
                 cells
             });

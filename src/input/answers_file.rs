@@ -32,7 +32,7 @@ const QUESTION_HEADERS: &str = "questionnumber questionno qno q question questio
 
 pub struct AnswerFile {
     /// The name as written in the config.
-    pub file: String,
+    pub name: String,
     pub path: PathBuf,
     /// The key that names the file, and its location.
     pub label: String,
@@ -91,7 +91,7 @@ impl AnswerFile {
         let table = &rows.table;
         if !sheet.has_header {
             let fix = "add a first line that names the columns, one of them `answer`";
-            return Err(sheet.at_header(format!("the file has no header; {fix}")));
+            return Err(sheet.header_error(format!("the file has no header; {fix}")));
         }
         let id_column = columns.find_given(ColumnRole::Id, sheet)?;
         let name_column = columns.find_given(ColumnRole::Name, sheet)?;
@@ -147,7 +147,7 @@ impl AnswerFile {
         }
         Ok(Self {
             columns_with_answers: columns_with_answers.into_iter().collect(),
-            file: file.name.clone(),
+            name: file.name.clone(),
             path: file.path.clone(),
             label: file.label.clone(),
             answer_headers: columns.given(ColumnRole::Answer).to_vec(),

@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Labelled;
 use crate::error::{Error, Result};
 use crate::results::format::assignment::ColumnRole;
-use crate::spreadsheet::Sheet;
+use crate::spreadsheet::SheetReader;
 use crate::text::named::Named;
 use crate::text::parse::{excerpt, format_choices};
 
 #[derive(Default)]
-pub struct Columns {
+pub struct ColumnMapping {
     /// Each role's headers, best first, and the setting that gives them.
     given: BTreeMap<ColumnRole, Labelled<Vec<String>>>,
     /// The roles whose configured header was found in some file.
@@ -20,7 +20,7 @@ pub struct Columns {
     seen_headers: RefCell<BTreeSet<String>>,
 }
 
-impl Columns {
+impl ColumnMapping {
     pub fn new(given: BTreeMap<ColumnRole, Labelled<Vec<String>>>) -> Self {
         Self { given, ..Self::default() }
     }
@@ -34,12 +34,12 @@ impl Columns {
     }
 
     /// The mapping, for the manifest.
-    pub fn recorded(&self) -> BTreeMap<ColumnRole, Vec<String>> {
+    pub fn to_manifest(&self) -> BTreeMap<ColumnRole, Vec<String>> {
         self.given.iter().map(|(&role, headers)| (role, headers.value.clone())).collect()
     }
 
     /// The first of a role's given headers that the file has.
-    pub fn find_given(&self, role: ColumnRole, sheet: &Sheet) -> Result<Option<usize>> {
+    pub fn find_given(&self, role: ColumnRole, sheet: &SheetReader) -> Result<Option<usize>> {
         self.seen_headers.borrow_mut().extend(sheet.header.cells.iter().cloned());
         for header in self.given(role) {
             if let Some(column) = sheet.column(header)? {
@@ -51,7 +51,7 @@ impl Columns {
     }
 
     /// Like [`Self::find_given`], but falls back to the column named after the role.
-    pub fn find(&self, role: ColumnRole, sheet: &Sheet) -> Result<Option<usize>> {
+    pub fn find(&self, role: ColumnRole, sheet: &SheetReader) -> Result<Option<usize>> {
         self.find_given(role, sheet)?
             .map_or_else(|| sheet.column(role.name()), |column| Ok(Some(column)))
     }
@@ -70,7 +70,7 @@ impl Columns {
     }
 
     /// The error for a file that lacks this role's headers. `None` if none are configured.
-    pub fn missing(
+    pub fn missing_error(
         &self,
         role: ColumnRole,
         file: impl std::fmt::Display,
@@ -85,7 +85,7 @@ impl Columns {
     }
 
     /// Warns of each configured role that is not among those `read`.
-    pub fn unread(&self, read: &[ColumnRole]) -> Vec<String> {
+    pub fn unused_role_warnings(&self, read: &[ColumnRole]) -> Vec<String> {
         let unused = self.given.iter().filter(|(role, _)| !read.contains(role));
         let cause = "this kind of experiment reads no such column, so this has no effect";
         unused.map(|(_, setting)| setting.warning(cause)).collect()

@@ -6,13 +6,15 @@ use std::path::PathBuf;
 use encoding_rs::Encoding;
 
 use super::Labelled;
-use super::columns::Columns;
-use super::sheet_selector::SheetKey;
+use super::columns::ColumnMapping;
+use super::sheet_selector::SheetSelector;
 use crate::error::{Error, Result};
 use crate::input::people::{classify_rows, strip_text_guard};
 use crate::input::row_status::{self, Messages, RowStatus};
 use crate::results::Checksum;
-use crate::spreadsheet::{Formulas, Grid, Hints, MAX_FILE_BYTES, Row, Sheet, TextTable};
+use crate::spreadsheet::{
+    Formulas, MAX_FILE_BYTES, ReadHints, Row, SheetReader, TextGrid, TextTable,
+};
 use crate::text::format::{format_ranges, pluralize, with_thousands_separators};
 use crate::text::parse::excerpt;
 
@@ -23,8 +25,8 @@ const MAX_ROW_BYTES: usize = 1 << 20;
 
 /// How an experiment reads its files.
 pub struct ReadOptions {
-    pub columns: Columns,
-    pub sheets: SheetKey,
+    pub columns: ColumnMapping,
+    pub sheets: SheetSelector,
     pub encoding: Option<&'static Encoding>,
     /// Extra columns of a class list to keep in the results.
     pub keep: Option<Labelled<Vec<String>>>,
@@ -42,7 +44,7 @@ pub struct NamedFile {
 
 pub struct InputFile {
     /// The reader, already consumed. Its header has the same columns as the table.
-    pub sheet: Sheet,
+    pub sheet: SheetReader,
     pub rows: FileRows,
     pub checksum: Checksum,
     pub warnings: Vec<String>,
@@ -84,14 +86,14 @@ impl InputFile {
         }
         let likely: Vec<_> = options.columns.all_given().collect();
         let sheets = options.sheets.names_for(path);
-        let hints = Hints {
+        let hints = ReadHints {
             sheets: &sheets,
             known,
             likely: &likely,
             encoding: options.encoding,
             max_row_bytes: MAX_ROW_BYTES,
         };
-        let mut sheet = Sheet::open(path, &hints)?;
+        let mut sheet = SheetReader::open(path, &hints)?;
         let warnings = options.sheets.check(&sheet)?.into_iter().collect();
         let formulas = sheet.take_formulas();
         let header = &sheet.header.cells;
@@ -104,7 +106,7 @@ impl InputFile {
             formulas,
             ..FileRows::default()
         };
-        let checksum = Checksum::of_file(path).map_err(Error::reading(path))?;
+        let checksum = Checksum::of_file(path).map_err(Error::cannot_read(path))?;
         let mut input = Self {
             sheet,
             rows,
@@ -130,7 +132,7 @@ impl InputFile {
             }
             if self.sheet.has_header && row.filled().eq(self.sheet.header.filled()) {
                 repeated_headers.push(self.rows.lines.len());
-            } else if let Some(cause) = self.sheet.overflow(&row) {
+            } else if let Some(cause) = self.sheet.overflow_error(&row) {
                 self.rows.row_errors.insert(self.rows.lines.len(), cause);
             }
             is_used.resize(is_used.len().max(row.cells.len()), false);
@@ -145,7 +147,7 @@ impl InputFile {
         is_used.iter_mut().zip(header).for_each(|(is_used, name)| *is_used |= !name.is_empty());
         if is_used.iter().filter(|&&is_used| is_used).count() > MAX_COLUMNS {
             let limit = with_thousands_separators(MAX_COLUMNS);
-            return Err(self.sheet.at_header(format!(
+            return Err(self.sheet.header_error(format!(
                 "there are more columns than the limit of {limit}; remove some"
             )));
         }
@@ -303,7 +305,7 @@ impl FileRows {
         if self.formulas.is_empty() {
             return;
         }
-        let mut rows = Grid::default();
+        let mut rows = TextGrid::default();
         for row in 0..self.lines.len() {
             rows.push((0..self.table.columns.len()).map(|column| self.typed(row, column)));
         }

@@ -12,7 +12,7 @@ use crate::input::people::{People, Repeats};
 use crate::input::row_status::{Messages, Reason, RowStatus};
 use crate::results::Checksum;
 use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
-use crate::spreadsheet::{Heading, TextTable, is_blank, letters_and_digits, number};
+use crate::spreadsheet::{PersonField, TextTable, is_blank, letters_and_digits, number};
 use crate::text::parse::excerpt;
 
 pub struct FromFile<I> {
@@ -24,17 +24,17 @@ pub struct FromFile<I> {
     pub is_kept: Vec<bool>,
     /// For each carried column, its cell in Canvas's "Points Possible" row, if there is one.
     pub points_possible: Vec<String>,
-    pub class: Option<Class>,
+    pub class: Option<ClassList>,
     pub inline: Option<InlineAnswers>,
     pub checksum: Checksum,
     /// Describes how the file was interpreted.
     pub notice: String,
-    pub about_rows: Messages,
+    pub row_messages: Messages,
     pub warnings: Vec<String>,
 }
 
 /// The people in the carried rows.
-pub enum Class {
+pub enum ClassList {
     Roster {
         people: People,
         /// Each person's index among all the file's rows, including those left out. Decides their
@@ -45,7 +45,7 @@ pub enum Class {
     Deal { people: People, question_column: Option<usize> },
 }
 
-impl Class {
+impl ClassList {
     pub fn people(&self) -> &People {
         let (Self::Roster { people, .. } | Self::Deal { people, .. }) = self;
         people
@@ -84,7 +84,7 @@ impl<I> FromFile<I> {
         let columns = InstanceColumns::find::<N>(&input.sheet, &options.columns)?;
         lints::reject_misnamed(&input, columns.is_some(), notation)?;
         if input.rows.lines.is_empty() {
-            return Err(input.sheet.at_header("there are no rows below this header; add some"));
+            return Err(input.sheet.header_error("there are no rows below this header; add some"));
         }
         let mut file = Self {
             instances: None,
@@ -95,7 +95,7 @@ impl<I> FromFile<I> {
             inline: None,
             checksum: input.checksum.clone(),
             notice: input.notice(),
-            about_rows: Messages::default(),
+            row_messages: Messages::default(),
             warnings: std::mem::take(&mut input.warnings),
         };
         let answer = if N::IS_MARKED {
@@ -148,11 +148,11 @@ impl<I> FromFile<I> {
                 excerpt(&input.rows.table.columns.join(", ")),
                 N::ROLES[0]
             );
-            file.class = Some(Class::Roster { people, positions });
+            file.class = Some(ClassList::Roster { people, positions });
         } else {
             let people = People::recognise(&input.rows.table, id, name, Repeats::Allowed);
             file.class =
-                (!people.keys.is_empty()).then_some(Class::Deal { people, question_column });
+                (!people.keys.is_empty()).then_some(ClassList::Deal { people, question_column });
         }
         file.carried = input.rows.table;
         file.is_kept = file.choose_kept([id, name], has_answers || has_handout, options)?;
@@ -171,14 +171,15 @@ impl<I> FromFile<I> {
         // A list of puzzles may have an `id` too, but puzzles that are handed out or marked belong
         // to people.
         let is_assigned = has_sheets || self.inline.is_some() || self.instances.is_none();
-        let is_personal = |&column: &usize| Heading::of(&columns[column]) != Some(Heading::Id);
-        let people = match self.class.as_ref().map(Class::people) {
+        let is_personal =
+            |&column: &usize| PersonField::of(&columns[column]) != Some(PersonField::Id);
+        let people = match self.class.as_ref().map(ClassList::people) {
             Some(people) if is_assigned || people.columns().iter().any(is_personal) => people,
             _ => return Ok(vec![true; columns.len()]),
         };
         let mut read: Vec<_> = given.into_iter().flatten().collect();
         read.extend(self.inline.as_ref().map(|inline| inline.answer_column));
-        if let Some(Class::Deal { question_column, .. }) = &self.class {
+        if let Some(ClassList::Deal { question_column, .. }) = &self.class {
             read.extend(question_column);
         }
         read.retain(|&column| column < columns.len());
@@ -220,7 +221,7 @@ impl<I> FromFile<I> {
                 status => status,
             };
         }
-        self.about_rows = input.drop_unused_rows(&statuses, |rows, row| {
+        self.row_messages = input.drop_unused_rows(&statuses, |rows, row| {
             answer.is_some_and(|column| !is_blank(rows.typed(row, column)))
         });
         let mut statuses = statuses.iter();
@@ -251,7 +252,7 @@ impl<I> FromFile<I> {
         if instances.is_empty() {
             return Err(input
                 .sheet
-                .at_header("no row below this header is of an enrolled person; add some"));
+                .header_error("no row below this header is of an enrolled person; add some"));
         }
         self.instances = Some(instances);
         Ok(unreadable)
@@ -272,9 +273,9 @@ impl<I> FromFile<I> {
         let statuses = input.classify_rows(id, |_| false);
         let positions: Vec<_> =
             (0..statuses.len()).filter(|&row| statuses[row].is_used()).collect();
-        self.about_rows = input.drop_unused_rows(&statuses, |_, _| false);
+        self.row_messages = input.drop_unused_rows(&statuses, |_, _| false);
         if positions.is_empty() {
-            return Err(input.sheet.at_header("no row below this header is a person; add some"));
+            return Err(input.sheet.header_error("no row below this header is a person; add some"));
         }
         self.warnings.extend(lints::roster_warnings(input, notation));
         Ok(positions)
@@ -300,7 +301,7 @@ fn check_ids(
     let (Some(_), [key]) = (id, &people.keys[..]) else {
         return options
             .columns
-            .missing(ColumnRole::Id, input.sheet.path().display(), &input.sheet.header.cells)
+            .missing_error(ColumnRole::Id, input.sheet.path().display(), &input.sheet.header.cells)
             .map_or(Ok(()), Err);
     };
     let mut first_lines = BTreeMap::new();

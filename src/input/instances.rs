@@ -1,10 +1,10 @@
 //! Finds the columns that hold a file's instances, and parses them.
 
-use super::columns::Columns;
+use super::columns::ColumnMapping;
 use crate::error::Result;
 use crate::input::Notation;
 use crate::results::format::assignment::ColumnRole;
-use crate::spreadsheet::{self, Sheet, TextTable, is_blank};
+use crate::spreadsheet::{self, SheetReader, TextTable, is_blank};
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
@@ -29,12 +29,12 @@ fn takes_targets<N: Notation>() -> bool {
 
 impl InstanceColumns {
     /// The headers that these columns may have.
-    pub fn headers<N: Notation>(columns: &Columns) -> Vec<&str> {
+    pub fn headers<N: Notation>(columns: &ColumnMapping) -> Vec<&str> {
         let given = columns.given(N::ROLES[0]).iter().map(String::as_str);
         given.chain([N::ROLES[0].name()]).chain(takes_targets::<N>().then_some(FIRST_DIE)).collect()
     }
 
-    pub fn find<N: Notation>(sheet: &Sheet, columns: &Columns) -> Result<Option<Self>> {
+    pub fn find<N: Notation>(sheet: &SheetReader, columns: &ColumnMapping) -> Result<Option<Self>> {
         let mut parts: Vec<_> = columns.find(N::ROLES[0], sheet)?.into_iter().collect();
         let mut target = None;
         if takes_targets::<N>() {
@@ -72,7 +72,7 @@ impl InstanceColumns {
         if is_blank(text.trim()) {
             return Err(format!("the `{column}` cell is empty"));
         }
-        if let Some(damage) = spreadsheet::turned_into(&text)
+        if let Some(damage) = spreadsheet::detect_coercion(&text)
             && self.parts.len() == 1
             && !notation.is_unmistakable(&text)
         {

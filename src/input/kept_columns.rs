@@ -4,7 +4,7 @@ use super::ReadOptions;
 use super::people::People;
 use crate::error::Result;
 use crate::results::format::assignment::{ENROLLED, QUESTION};
-use crate::spreadsheet::{Heading, TextTable, column_key, header_index, is_email};
+use crate::spreadsheet::{PersonField, TextTable, column_key, header_index, is_email};
 use crate::text::parse::{excerpt, format_choices};
 
 const SECTIONS: &str = "section sections course_section section_name lab_section";
@@ -27,7 +27,7 @@ pub fn kept_columns(
 ) -> Result<Vec<bool>> {
     let headers = &table.columns;
     let is_known = |header: &String| {
-        Heading::of(header).is_some()
+        PersonField::of(header).is_some()
             || is_course_column(header)
             || [QUESTION, ENROLLED].contains(&&*column_key(header))
     };
@@ -38,7 +38,7 @@ pub fn kept_columns(
     if needed.is_empty() {
         needed.push(0);
     }
-    if !headers.iter().any(|header| Heading::of(header) == Some(Heading::Email)) {
+    if !headers.iter().any(|header| PersonField::of(header) == Some(PersonField::Email)) {
         needed.extend((0..headers.len()).find(|&column| table.mostly(column, is_email)));
     }
     if let Some(keep) = &options.keep {

@@ -8,7 +8,7 @@ use super::instances::{FIRST_DIE, InstanceColumns, UnreadableInstance};
 use crate::error::Result;
 use crate::input::Notation;
 use crate::results::format::assignment::ColumnRole;
-use crate::spreadsheet::{Heading, column_key, is_blank, letters_and_digits};
+use crate::spreadsheet::{PersonField, column_key, is_blank, letters_and_digits};
 use crate::text::format::{join_list, pluralize};
 use crate::text::named::Named;
 use crate::text::parse::{excerpt, parse_integer};
@@ -31,7 +31,7 @@ pub fn reject_misnamed<N: Notation>(
     let sheet = &input.sheet;
     let first_row = (!sheet.has_header).then(|| input.rows.table.cells(0)).into_iter().flatten();
     if sheet.header.cells.iter().map(String::as_str).chain(first_row).any(is_instance) {
-        return Err(sheet.at_header(format!(
+        return Err(sheet.header_error(format!(
             "the file has no header; add a first line that calls this column `{role}`"
         )));
     }
@@ -40,7 +40,7 @@ pub fn reject_misnamed<N: Notation>(
             && input.rows.table.rows.column(*column).any(is_instance)
     };
     match input.rows.table.columns.iter().enumerate().find(is_misnamed) {
-        Some((_, name)) => Err(sheet.at_header(format!(
+        Some((_, name)) => Err(sheet.header_error(format!(
             "there is no `{role}` column, but `{name}` looks like one; set {}, or remove the \
              column to deal each row a new one",
             format_setting(role, name)
@@ -182,7 +182,7 @@ fn problem_columns_warning<N: Notation>(input: &InputFile, headers: &[&str]) -> 
 /// Warns that a header with no known name may really be the first person.
 pub fn header_warning(input: &InputFile, is_named: bool) -> Option<String> {
     let header = &input.sheet.header;
-    let is_known = is_named || header.cells.iter().any(|name| Heading::of(name).is_some());
+    let is_known = is_named || header.cells.iter().any(|name| PersonField::of(name).is_some());
     (input.sheet.has_header && !is_known).then(|| {
         format!(
             "line {} of {} ({}) is taken as the header; if it is a person, add a header above it, \

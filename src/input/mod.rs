@@ -19,13 +19,13 @@ mod sheet_selector;
 pub use answers_file::{
     ANSWER, AnswerFile, LINE, NOTE, POINTS, QuestionColumn, WHO, question_number,
 };
-pub use columns::Columns;
+pub use columns::ColumnMapping;
 pub use file::{NamedFile, ReadOptions};
-pub use from_file::{Class, FromFile, InlineAnswers};
+pub use from_file::{ClassList, FromFile, InlineAnswers};
 pub use instances::UnreadableInstance;
 pub use kept_columns::is_course_column;
 pub use notation::Notation;
-pub use sheet_selector::SheetKey;
+pub use sheet_selector::SheetSelector;
 
 use std::fmt::Display;
 

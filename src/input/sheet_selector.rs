@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::Labelled;
 use crate::error::Result;
-use crate::spreadsheet::{Sheet, column_key};
+use crate::spreadsheet::{SheetReader, column_key};
 use crate::text::format::summarize_names;
 use crate::text::parse::excerpt;
 
-pub struct SheetKey {
+pub struct SheetSelector {
     /// The names, best first.
     setting: Option<Labelled<Vec<String>>>,
     /// The workbooks read so far, each with its sheet.
@@ -18,7 +18,7 @@ pub struct SheetKey {
     others: RefCell<Vec<String>>,
 }
 
-impl SheetKey {
+impl SheetSelector {
     pub fn new(setting: Option<Labelled<Vec<String>>>) -> Self {
         Self { setting, read: RefCell::default(), others: RefCell::default() }
     }
@@ -43,7 +43,7 @@ impl SheetKey {
     }
 
     /// Gives a warning, or fails, if `sheet` is one of several and was not asked for.
-    pub fn check(&self, sheet: &Sheet) -> Result<Option<String>> {
+    pub fn check(&self, sheet: &SheetReader) -> Result<Option<String>> {
         let Some((name, others)) = sheet.sheet_names.split_first() else { return Ok(None) };
         self.read.borrow_mut().push((sheet.path().to_owned(), name.clone()));
         self.others.borrow_mut().extend_from_slice(others);
@@ -68,7 +68,7 @@ impl SheetKey {
 
     /// Call after reading all files. Fails if there were workbooks and none had a named sheet, and
     /// warns if a name went unused.
-    pub fn require(&self) -> Result<Option<String>> {
+    pub fn finish(&self) -> Result<Option<String>> {
         let Some(setting) = &self.setting else { return Ok(None) };
         let used: Vec<_> = self.read.borrow().iter().map(|(_, name)| name.clone()).collect();
         if used.is_empty() {

@@ -71,7 +71,7 @@ impl Board {
         (0..self.cells()).map(|cell| self.touched(cell)).collect()
     }
 
-    pub fn name(&self, cell: Cell) -> String {
+    pub fn cell_name(&self, cell: Cell) -> String {
         let cell = usize::from(cell);
         let mut name = (cell / self.columns + 1).to_string();
         let mut column = cell % self.columns + 1;

@@ -13,7 +13,7 @@ pub const BOUNDS_CONDITIONS: &str = "The bounds assume that the goal is not coun
 
 /// The ways in which students commonly write a search, and count its nodes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Program {
+pub enum ProgramKind {
     Graph,
     GraphWithGoal,
     LateMarking,
@@ -22,7 +22,7 @@ pub enum Program {
     DeepeningCalls,
 }
 
-impl Program {
+impl ProgramKind {
     pub const ALL: [Self; 6] = [
         Self::Graph,
         Self::GraphWithGoal,
@@ -54,7 +54,7 @@ impl Program {
     }
 
     /// Whether a student who was asked for this strategy may have written such a program.
-    pub fn is_like(self, strategy: Strategy) -> bool {
+    pub fn may_implement(self, strategy: Strategy) -> bool {
         match self {
             Self::Deepening | Self::DeepeningCalls => strategy == Strategy::Ids,
             _ => matches!(strategy, Strategy::Bfs | Strategy::BfsTree | Strategy::Ucs),

@@ -3,11 +3,11 @@
 use std::iter::repeat_n;
 
 use super::notation::{AxisOrder, FreeText, ParsedAnswer, SpellList, extract_lists, normalize};
-use super::{Cell, FirstCell, Puzzle, SetBy, Shortest};
+use super::{Cell, FirstCell, Puzzle, SettingSource, Shortest};
 use crate::text::format::pluralize;
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
-use crate::verdict::{Mark, Verdict};
+use crate::verdict::{Assessment, Verdict};
 
 const NO_SOLUTION: [&str; 11] = [
     "no solution",
@@ -69,7 +69,7 @@ fn casts_no_spell(line: &str) -> bool {
     matches_any(&NO_SPELLS, phrase(line)) || line.trim_end().ends_with("[]")
 }
 
-fn mark_no_solution(shortest: Shortest) -> Mark {
+fn mark_no_solution(shortest: Shortest) -> Assessment {
     let (verdict, note) = match shortest {
         Shortest::Unsolvable => (Verdict::Valid, "rightly says that there is no solution".into()),
         Shortest::Unknown => (Verdict::Wrong, "there is a solution".into()),
@@ -80,7 +80,7 @@ fn mark_no_solution(shortest: Shortest) -> Mark {
     };
     // A correct "no solution" earns full marks.
     let earns = if verdict == Verdict::Valid { Verdict::Shortest } else { verdict };
-    Mark { earns, ..Mark::new(verdict, note) }
+    Assessment { scored_as: earns, ..Assessment::new(verdict, note) }
 }
 
 impl Puzzle {
@@ -92,8 +92,8 @@ impl Puzzle {
         answer: &str,
         shortest: Shortest,
         first_cell: FirstCell,
-    ) -> Mark {
-        self.mark_with(start, answer, shortest, first_cell, Some(SetBy::Key))
+    ) -> Assessment {
+        self.mark_with(start, answer, shortest, first_cell, Some(SettingSource::Key))
     }
 
     /// The verdict alone, which saves trying every other notation.
@@ -113,8 +113,8 @@ impl Puzzle {
         answer: &str,
         shortest: Shortest,
         first_cell: FirstCell,
-        hints: Option<SetBy>,
-    ) -> Mark {
+        hints: Option<SettingSource>,
+    ) -> Assessment {
         let answer = normalize(answer);
         if !answer.trim().contains('\n') && claims_no_solution(&answer) {
             return mark_no_solution(shortest);
@@ -134,14 +134,17 @@ impl Puzzle {
         let single_list = list.read(first_cell, AxisOrder::Usual);
         match &single_list {
             Ok(spells) if spells.is_empty() && !is_solved => {
-                return Mark::new(Verdict::Missing, "");
+                return Assessment::new(Verdict::Missing, "");
             }
             Ok(_) if is_zero => {
                 let note = "0 is a cell here; as a count of spells it would be right with first_cell = \"A1\"";
-                return Mark { has_other_notation: true, ..Mark::new(Verdict::Wrong, note) };
+                return Assessment {
+                    has_other_notation: true,
+                    ..Assessment::new(Verdict::Wrong, note)
+                };
             }
             Ok(spells) if is_best(spells) && !answer.contains('\n') && solves(spells) => {
-                return Mark::new(Verdict::Shortest, "");
+                return Assessment::new(Verdict::Shortest, "");
             }
             _ => {}
         }
@@ -157,7 +160,7 @@ impl Puzzle {
         let has_claim = answer.lines().any(claims_no_solution);
         let claim_applies = || {
             shortest == Shortest::Unsolvable
-                || is_only_a_claim(&answer, start.len()) && hint(SetBy::Key).is_none()
+                || is_only_a_claim(&answer, start.len()) && hint(SettingSource::Key).is_none()
         };
         if has_claim && !parsed.has_explicit_list() && claim_applies() {
             return mark_no_solution(shortest);
@@ -165,18 +168,18 @@ impl Puzzle {
         let mark = self.mark_failure(start, &parsed, shortest);
         let Some(set_by) = hints else { return mark };
         let mark = match hint(set_by) {
-            Some(note) => Mark { note, has_other_notation: true, ..mark },
+            Some(note) => Assessment { note, has_other_notation: true, ..mark },
             None => mark,
         };
         match parsed.quote(&self.board).filter(|quote| quote != answer.trim()) {
-            Some(quote) => Mark { note: format!("read as {quote}; {}", mark.note), ..mark },
+            Some(quote) => Assessment { note: format!("read as {quote}; {}", mark.note), ..mark },
             None => mark,
         }
     }
 
     /// Marks an answer in which no list solves `start`. If it also has words it is unreadable
     /// rather than wrong, since the words may change the meaning of the spells.
-    fn mark_failure(&self, start: &[u8], parsed: &ParsedAnswer, shortest: Shortest) -> Mark {
+    fn mark_failure(&self, start: &[u8], parsed: &ParsedAnswer, shortest: Shortest) -> Assessment {
         let solves = |spells: &[Cell]| self.solves(start, spells);
         let ambiguity = || parsed.list.ambiguity(parsed.first_cell, solves);
         let note = match (&parsed.single_list, &parsed.extracted.error) {
@@ -191,28 +194,32 @@ impl Puzzle {
                 format!("no spells were found; the cells are {cells}")
             }
         };
-        Mark::new(Verdict::Unreadable, note)
+        Assessment::new(Verdict::Unreadable, note)
     }
 
     /// Spells commute, so they are replayed rather than compared with a known solution.
-    pub fn mark_spells(&self, start: &[u8], spells: &[Cell], shortest: Shortest) -> Mark {
-        let end = self.after(start, spells);
+    pub fn mark_spells(&self, start: &[u8], spells: &[Cell], shortest: Shortest) -> Assessment {
+        let end = self.apply(start, spells);
         match (self.is_goal(&end), shortest) {
             (false, Shortest::Unsolvable) if spells.is_empty() => {
-                Mark::new(Verdict::Wrong, "casts no spell; \"no solution\" would be right")
+                Assessment::new(Verdict::Wrong, "casts no spell; \"no solution\" would be right")
             }
-            (false, Shortest::Unsolvable) => Mark::new(Verdict::Wrong, "there is no solution"),
-            (false, _) if spells.is_empty() => Mark::new(Verdict::Wrong, "casts no spell"),
-            (false, _) => {
-                Mark::new(Verdict::Wrong, "ends at ".to_owned() + &excerpt(&self.letters(&end)))
+            (false, Shortest::Unsolvable) => {
+                Assessment::new(Verdict::Wrong, "there is no solution")
             }
+            (false, _) if spells.is_empty() => Assessment::new(Verdict::Wrong, "casts no spell"),
+            (false, _) => Assessment::new(
+                Verdict::Wrong,
+                "ends at ".to_owned() + &excerpt(&self.letters(&end)),
+            ),
             (true, Shortest::Spells(min)) => match spells.len().saturating_sub(min as usize) {
-                0 => Mark::new(Verdict::Shortest, ""),
-                extra => {
-                    Mark::new(Verdict::Valid, format!("{} too many", pluralize(extra, "spell")))
-                }
+                0 => Assessment::new(Verdict::Shortest, ""),
+                extra => Assessment::new(
+                    Verdict::Valid,
+                    format!("{} too many", pluralize(extra, "spell")),
+                ),
             },
-            (true, _) => Mark::new(Verdict::Valid, "the fewest spells are not known"),
+            (true, _) => Assessment::new(Verdict::Valid, "the fewest spells are not known"),
         }
     }
 
@@ -222,7 +229,7 @@ impl Puzzle {
         start: &[u8],
         answer: &str,
         given: FirstCell,
-        set_by: SetBy,
+        set_by: SettingSource,
     ) -> Option<String> {
         let answer = normalize(answer);
         let list = SpellList::new(self.board, &answer);
@@ -239,7 +246,7 @@ impl Puzzle {
         list: &SpellList,
         free_text: Option<&FreeText>,
         given: FirstCell,
-        set_by: SetBy,
+        set_by: SettingSource,
     ) -> Option<String> {
         let mut notations = [AxisOrder::Usual, AxisOrder::Swapped]
             .into_iter()

@@ -51,9 +51,9 @@ mod tests;
 
 pub(crate) use algebra::Algebra;
 pub(crate) use board::{Board, Cell};
-pub(crate) use bounds::{BOUNDS_CONDITIONS, Program, branching_factor};
+pub(crate) use bounds::{BOUNDS_CONDITIONS, ProgramKind, branching_factor};
 pub(crate) use measure::{Measurement, timed};
-pub(crate) use notation::{FirstCell, SetBy};
+pub(crate) use notation::{FirstCell, SettingSource};
 pub(crate) use options::{GoalTest, Heuristic, MAX_DEPTH_LIMIT, Method, Options};
 pub use outcome::Counts;
 pub(crate) use outcome::{Outcome, Provenance, Shortest, Status};
@@ -102,7 +102,10 @@ pub fn solve(start: &str, strategy: Strategy) -> Result<Solved, Error> {
     let moves = outcome.solution.and_then(|solution| solution.moves);
     let (moves, counts) =
         moves.zip(outcome.counts).expect("every strategy solves every 3x3 pendant");
-    Ok(Solved { moves: moves.into_iter().map(|cell| puzzle.board.name(cell)).collect(), counts })
+    Ok(Solved {
+        moves: moves.into_iter().map(|cell| puzzle.board.cell_name(cell)).collect(),
+        counts,
+    })
 }
 
 /// The 3x3 pendant after a spell on each of `cells`.
@@ -112,5 +115,5 @@ pub fn solve(start: &str, strategy: Strategy) -> Result<Solved, Error> {
 pub fn cast(start: &str, cells: &[&str]) -> Result<String, Error> {
     let puzzle = Puzzle::default();
     let cells = puzzle.board.parse_cells(&cells.join(" "), FirstCell::A1)?;
-    Ok(puzzle.letters(&puzzle.after(&puzzle.parse(start)?, &cells)))
+    Ok(puzzle.letters(&puzzle.apply(&puzzle.parse(start)?, &cells)))
 }

@@ -65,16 +65,16 @@ impl Default for Puzzle {
 
 impl Puzzle {
     /// The number of pendants, or `None` if it overflows 128 bits.
-    pub fn pendants(&self) -> Option<u128> {
+    pub fn pendant_count(&self) -> Option<u128> {
         u128::from(self.jewels.count()).checked_pow(self.board.cells() as u32)
     }
 
     /// Whether every pendant has a 64-bit number, as the searches need.
     pub fn is_searchable(&self) -> bool {
-        self.pendants().is_some_and(|pendants| pendants <= 1 << 64)
+        self.pendant_count().is_some_and(|pendants| pendants <= 1 << 64)
     }
 
-    pub fn too_large_for(&self, strategy: Strategy) -> Error {
+    pub fn too_large_error(&self, strategy: Strategy) -> Error {
         Error::BadInput(format!(
             "{strategy} cannot search a {} board with {} jewels: the limit is 2^64 pendants; use \
              the strategy algebra, or a smaller board",
@@ -115,7 +115,7 @@ impl Puzzle {
     }
 
     /// The pendant after a spell on each of `cells`.
-    pub fn after(&self, pendant: &[u8], cells: &[Cell]) -> Pendant {
+    pub fn apply(&self, pendant: &[u8], cells: &[Cell]) -> Pendant {
         let mut pendant = pendant.to_vec();
         for touched in cells.iter().flat_map(|&cell| self.board.cross(cell.into())).flatten() {
             let next = pendant[touched] + 1;
@@ -125,7 +125,7 @@ impl Puzzle {
     }
 
     pub(super) fn solves(&self, start: &[u8], spells: &[Cell]) -> bool {
-        self.is_goal(&self.after(start, spells))
+        self.is_goal(&self.apply(start, spells))
     }
 
     pub fn letters(&self, pendant: &[u8]) -> String {

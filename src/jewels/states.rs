@@ -44,7 +44,7 @@ pub struct States {
 
 impl States {
     pub fn new(puzzle: &Puzzle, order: &SpellOrder) -> Option<Self> {
-        let count = puzzle.pendants().filter(|_| puzzle.is_searchable())?;
+        let count = puzzle.pendant_count().filter(|_| puzzle.is_searchable())?;
         let cells = puzzle.board.cells();
         let jewels = puzzle.jewels.count();
         let order = order.cells(&puzzle.board);

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::column::label_of;
+use super::column::column_label;
 use super::engine::{MAX_COLUMNS, QueryMode, QueryOptions};
 use super::select::Select;
 use super::sql::Term;
@@ -27,7 +27,7 @@ pub fn pivot(
     let by = [by, vec![across.clone()]].concat();
     let mut grouped = Select { filter, by, show: show.clone(), ..Select::default() };
     let long = grouped.run_with_implicit_keys(added, from, options)?;
-    if options.effort == QueryMode::Check {
+    if options.mode == QueryMode::Check {
         return Ok(None);
     }
     let keys = grouped.by.len() - 1;
@@ -70,11 +70,11 @@ pub fn pivot(
     }
     row.map_or(Ok(()), |last| wide.add(&last))?;
     let mut wide = wide.finish()?;
-    if wide.rows() == 0 {
+    if wide.row_count() == 0 {
         return Ok(Some(long));
     }
     let pivoted = values.iter().flat_map(|value| {
-        let across = Across { value: value_name(value), words: across.words() };
+        let across = Across { value: value_name(value), words: across.header() };
         show.iter().map(move |term| term.origin(Some(across.clone())))
     });
     let origins = by.iter().map(|term| term.origin(None)).chain(pivoted);
@@ -86,13 +86,13 @@ pub fn pivot(
         column.cell_type = column.cell_type.max(long.cell_type);
     }
     if !sort.is_empty() || limit.is_some() {
-        let show = Term::list([&"*".into()], &wide)?;
+        let show = Term::parse_list([&"*".into()], &wide)?;
         let sorted = Select { show, sort, limit, ..Select::default() }.run(&wide, options)?;
         wide = Table { columns: wide.columns, ..sorted };
     }
     Ok(Some(Table {
         key_columns: keys,
-        added_columns: long.added_columns,
+        implicit_key_columns: long.implicit_key_columns,
         warnings: long.warnings,
         ..wide
     }))
@@ -121,7 +121,7 @@ fn heading(
 ) -> (String, Option<String>) {
     let value = value_name(value);
     let name = if term_count == 1 { value.clone() } else { format!("{value}_{}", term.name) };
-    let label = label_of(&term.name, term.meaning.as_deref());
+    let label = column_label(&term.name, term.meaning.as_deref());
     let qualifier = if value.starts_with(char::is_alphabetic) {
         value
     } else {

@@ -54,7 +54,7 @@ impl AnswerCache {
     }
 
     pub(super) fn entry(&self, statement: &str, tables: &[&Table]) -> Option<CacheEntry> {
-        tables.iter().find(|table| table.rows() >= MIN_ROWS_READ)?;
+        tables.iter().find(|table| table.row_count() >= MIN_ROWS_READ)?;
         let path = self.folder.join(checksum(statement, tables)?.to_string());
         self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
         Some(CacheEntry(path))
@@ -82,7 +82,7 @@ impl CacheEntry {
         let CachedAnswer { warnings, rows } = serde_json::from_str(json).ok()?;
         let value = |cell| match cell {
             CachedValue::Empty => Value::Empty,
-            CachedValue::Whole(number) => Value::Whole(number),
+            CachedValue::Whole(number) => Value::Integer(number),
             CachedValue::Decimal(bits) => Value::Decimal(f64::from_bits(bits)),
             CachedValue::Text(text) => Value::Text(text),
         };
@@ -94,7 +94,7 @@ impl CacheEntry {
     }
 
     pub fn store(&self, answer: &Table) {
-        if answer.bytes() <= MAX_ANSWER_BYTES {
+        if answer.byte_count() <= MAX_ANSWER_BYTES {
             write(&self.0, answer);
         }
     }
@@ -103,7 +103,7 @@ impl CacheEntry {
 fn write(path: &Path, answer: &Table) -> Option<()> {
     let cell = |value| match value {
         Value::Empty => CachedValue::Empty,
-        Value::Whole(number) => CachedValue::Whole(number),
+        Value::Integer(number) => CachedValue::Whole(number),
         Value::Decimal(number) => CachedValue::Decimal(number.to_bits()),
         Value::Text(text) => CachedValue::Text(text),
     };

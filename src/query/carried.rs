@@ -5,8 +5,8 @@ use super::scan::is_missing_marker;
 use super::table::Table;
 use crate::error::Result;
 use crate::results::CellType;
-use crate::spreadsheet::Heading;
-use crate::spreadsheet::number::ambiguous_mark;
+use crate::spreadsheet::PersonField;
+use crate::spreadsheet::number::ambiguous_separator;
 
 /// A longer integer after a plus sign is a telephone number.
 const MAX_DIGITS_AFTER_PLUS: usize = 7;
@@ -31,7 +31,7 @@ impl TypeInference {
             _ if is_missing_marker(cell) => self.has_missing_marker = true,
             CellType::Text => self.has_text = true,
             cell_type => {
-                let is_ambiguous = ambiguous_mark(cell) == Some(',');
+                let is_ambiguous = ambiguous_separator(cell) == Some(',');
                 self.has_number = true;
                 self.has_decimal |= cell_type == CellType::Decimal;
                 self.has_point |= cell.contains('.');
@@ -49,7 +49,7 @@ impl TypeInference {
         } else if self.has_decimal {
             CellType::Decimal
         } else {
-            CellType::Whole
+            CellType::Integer
         }
     }
 }
@@ -69,7 +69,7 @@ fn number_type(cell: &str) -> CellType {
     if is_identifier || !starts_as_number {
         CellType::Text
     } else if unsigned.bytes().all(|byte| byte.is_ascii_digit()) {
-        CellType::Whole
+        CellType::Integer
     } else if unsigned.replace(',', ".").parse().is_ok_and(f64::is_finite) {
         CellType::Decimal
     } else {
@@ -83,12 +83,12 @@ impl Table {
         let carried = self.columns.iter().enumerate().filter(|(_, column)| {
             column.meaning.is_none()
                 && column.cell_type == CellType::Text
-                && Heading::of(column.name.trim_start_matches("input_")).is_none()
+                && PersonField::of(column.name.trim_start_matches("input_")).is_none()
         });
         let mut columns: Vec<_> =
             carried.map(|(index, _)| (index, TypeInference::default())).collect();
         let mut scan = self.scan();
-        let has_files = !self.lacks_a_file();
+        let has_files = !self.has_missing_file();
         while has_files && !columns.is_empty() && scan.advance()? {
             columns.retain_mut(|(index, inference)| {
                 inference.add(&scan.cell(*index).text);
@@ -105,10 +105,10 @@ impl Table {
 #[cfg(test)]
 #[test]
 fn a_column_holds_numbers_if_it_holds_nothing_else() {
-    use CellType::{Decimal, Text, Whole};
+    use CellType::{Decimal, Integer, Text};
     for (cells, expected) in [
-        ("3;n/a;NA;#N/A;-;;-12;+4;0", Whole),
-        ("12345678901234567890123", Whole),
+        ("3;n/a;NA;#N/A;-;;-12;+4;0", Integer),
+        ("12345678901234567890123", Integer),
         ("0.25;9.5e-05;1E3;.5;0.333333333333333314829616256247", Decimal),
         ("0,125;1,250;9,5e-05", Decimal),
         ("1,250;7", Text),

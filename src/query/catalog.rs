@@ -10,7 +10,7 @@ use super::puzzles::LONG_TABLES;
 use super::stored::{COMPARISON, SUMMARY, family_table_with, kind_comparison};
 use super::table::Table;
 use crate::error::{Error, Result};
-use crate::results::format::Kind;
+use crate::results::format::ExperimentKind;
 use crate::results::{Manifest, manifest};
 use crate::text::format::summarize_names;
 use crate::text::named::Named;
@@ -47,7 +47,7 @@ fn eq_ignore_case(a: &str, b: &str) -> bool {
 }
 
 /// The name of the table that a path from `base` leads to, if that is in the results folder `dir`.
-pub fn name_within(dir: &Path, base: &Path, path: &str) -> Option<String> {
+pub fn table_name_in_folder(dir: &Path, base: &Path, path: &str) -> Option<String> {
     // Neither path has to exist yet.
     let canonical = |path: &Path| {
         let path = std::path::absolute(path).ok()?;
@@ -83,30 +83,31 @@ impl<'a> Catalog<'a> {
     }
 
     /// A catalog of every table of a finished folder.
-    pub fn of_folder(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
+    pub fn from_folder(dir: &'a Path, manifest: &'a Manifest, base: &Path) -> Self {
         let names = manifest.tables.iter().map(|record| &*record.name);
-        let catalog = Self::new(dir, manifest, base).expecting(names);
+        let catalog = Self::new(dir, manifest, base).with_user_tables(names);
         for (index, record) in manifest.tables.iter().enumerate() {
-            let table = Table::of_record(dir, manifest, FOLDER, record);
-            catalog.set(index, table.ok_or("the last run did not make it; run its config"));
+            let table = Table::from_record(dir, manifest, FOLDER, record);
+            catalog
+                .set_user_table(index, table.ok_or("the last run did not make it; run its config"));
         }
         catalog
     }
 
     /// Declares the user-defined tables. Each must later be [set](Self::set), or its readers block
     /// forever.
-    pub fn expecting<'n>(self, names: impl Iterator<Item = &'n str>) -> Self {
+    pub fn with_user_tables<'n>(self, names: impl Iterator<Item = &'n str>) -> Self {
         let user_tables: Arc<[_]> = names.map(|name| (name.to_owned(), OnceLock::new())).collect();
         Self { visible_count: user_tables.len(), user_tables, ..self }
     }
 
     /// Supplies a user-defined table, or why it cannot be read. Only the first call counts.
-    pub fn set(&self, index: usize, table: UserTableResult) {
+    pub fn set_user_table(&self, index: usize, table: UserTableResult) {
         self.user_tables[index].1.get_or_init(|| table);
     }
 
     /// The catalog as the user-defined table at `index` sees it: with only those before it.
-    pub fn above(&self, index: usize) -> Self {
+    pub fn visible_from(&self, index: usize) -> Self {
         Self { visible_count: index, ..self.clone() }
     }
 
@@ -124,10 +125,10 @@ impl<'a> Catalog<'a> {
     }
 
     /// Whether one of the names is that of a table whose files are no longer where they were.
-    pub fn has_lost_any(&self, names: &[String]) -> bool {
-        names
-            .iter()
-            .any(|name| self.find(name).map_or(Self::is_path(name), |table| table.lacks_a_file()))
+    pub fn any_missing(&self, names: &[String]) -> bool {
+        names.iter().any(|name| {
+            self.find(name).map_or(Self::is_path(name), |table| table.has_missing_file())
+        })
     }
 
     /// The experiments that the config has, or all if it has none of them.
@@ -153,7 +154,8 @@ impl<'a> Catalog<'a> {
         }
         let mut seen = std::collections::HashSet::new();
         names.retain(|name| seen.insert(name.clone()));
-        let comparisons = Kind::ALL.iter().filter_map(|&kind| kind_comparison(kind, &current, 2));
+        let comparisons =
+            ExperimentKind::ALL.iter().filter_map(|&kind| kind_comparison(kind, &current, 2));
         names.extend(comparisons.map(|table| table.name));
         let user_tables =
             self.user_tables[..self.visible_count].iter().filter(|(_, table)| table.wait().is_ok());
@@ -185,7 +187,7 @@ impl<'a> Catalog<'a> {
             None => {
                 let all = self.current(|_| true);
                 let mut tables =
-                    Kind::ALL.iter().filter_map(|&kind| kind_comparison(kind, &all, 1));
+                    ExperimentKind::ALL.iter().filter_map(|&kind| kind_comparison(kind, &all, 1));
                 tables.find(|table| eq_ignore_case(&table.name, &name))
             }
         };
@@ -243,7 +245,7 @@ impl<'a> Catalog<'a> {
     }
 
     fn find_in_other_folder(&self, written_path: &str) -> Result<Table> {
-        if let Some(name) = name_within(self.dir, &self.base, written_path) {
+        if let Some(name) = table_name_in_folder(self.dir, &self.base, written_path) {
             return Ok(self.find(&name)?.prefixed_with_folder(self.dir));
         }
         let path = self.base.join(expand_home(written_path.into()).map_err(Error::new)?);
@@ -259,9 +261,9 @@ impl<'a> Catalog<'a> {
             };
             return Err(Error::new(format!("cannot read {}: {cause}; {fix}", path.display())));
         };
-        let manifest = Manifest::of_results(dir).map_err(Error::new)?;
+        let manifest = Manifest::read_required(dir).map_err(Error::new)?;
         let inside = path.strip_prefix(dir).unwrap_or(&path).with_extension("");
-        let found = Catalog::of_folder(dir, &manifest, dir).find(&inside.to_string_lossy());
+        let found = Catalog::from_folder(dir, &manifest, dir).find(&inside.to_string_lossy());
         let mut table =
             found.map_err(|cause| Error::new(format!("in {}, {cause}", dir.display())))?;
         table.warnings.clear();

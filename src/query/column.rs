@@ -30,25 +30,25 @@ impl Column {
     }
 
     /// Its name in `show`, which differs from `name` only if `across` made it.
-    pub fn shown(&self) -> &str {
+    pub fn show_name(&self) -> &str {
         self.origin.as_ref().map_or(&self.name, |origin| &origin.shown)
     }
 
     /// The value of `across` that it stands for.
-    pub fn across(&self) -> Option<&str> {
+    pub fn across_value(&self) -> Option<&str> {
         Some(&self.origin.as_ref()?.across.as_ref()?.value)
     }
 }
 
 /// A column's label: the first part of its meaning, or else its name.
-pub fn label_of<'a>(name: &'a str, meaning: Option<&'a str>) -> &'a str {
+pub fn column_label<'a>(name: &'a str, meaning: Option<&'a str>) -> &'a str {
     let Some(meaning) = meaning else { return name };
     meaning.split_once(": ").map_or(meaning.trim_end_matches('.'), |(label, _)| label)
 }
 
 /// Turns a name such as `mean_cost` into a header. A symbol such as `x`, or anything but lower-case
 /// snake case, is unchanged.
-pub fn in_words(name: &str) -> String {
+pub fn humanize_name(name: &str) -> String {
     let is_plain = name.len() > 1 && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'));
     if is_plain { capitalize(&name.replace('_', " ")) } else { name.to_owned() }
 }

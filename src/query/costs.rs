@@ -34,7 +34,7 @@ impl Table {
         }
         let (name, meaning) = SOLVED_BY_ALL;
         extras.push((
-            Column::new(name.into(), CellType::Whole, Some(meaning.into())),
+            Column::new(name.into(), CellType::Integer, Some(meaning.into())),
             Slot::SolvedByAll,
         ));
         // A column from the user's own file keeps its name.

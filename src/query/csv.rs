@@ -5,8 +5,8 @@ use std::path::Path;
 use super::table::Table;
 use crate::error::Result;
 use crate::results::{
-    CellType, DefinitionRecord, Dialect, DraftedTable, Drafts, FileRole, Output, RowBuffer, Schema,
-    StagedFile, TableDraft, path_in,
+    CellType, DefinitionRecord, Dialect, FileRole, FinishedTable, OutputSettings, RowBuffer,
+    Schema, StagedFile, StagingArea, TableDraft, record_path,
 };
 
 const ROWS_PER_BATCH: u64 = 256;
@@ -55,8 +55,8 @@ impl Table {
         name: &str,
         dialect: Dialect,
         split_rows: Option<u64>,
-    ) -> Result<DraftedTable> {
-        crate::results::fresh_folder(folder)?;
+    ) -> Result<FinishedTable> {
+        crate::results::recreate_dir(folder)?;
         let mut draft = TableDraft::create(folder, &self.schema(name)?, dialect, split_rows)?;
         self.write_rows(dialect, |rows| draft.append(rows.bytes(), rows.count()))?;
         Ok(draft.finish())
@@ -66,9 +66,9 @@ impl Table {
     /// those files, its manifest record, and the files.
     pub fn draft_csv(
         &self,
-        drafts: &Drafts,
+        drafts: &StagingArea,
         folder: &str,
-        output: &Output,
+        output: &OutputSettings,
     ) -> Result<(Self, DefinitionRecord, Vec<StagedFile>)> {
         let drafted =
             self.draft(&drafts.path(&self.name), &self.name, output.csv, output.split_rows)?;
@@ -77,12 +77,12 @@ impl Table {
         let files = staged.iter().map(|staged| &staged.record);
         let stored = Self {
             key_columns: self.key_columns,
-            added_columns: self.added_columns,
+            implicit_key_columns: self.implicit_key_columns,
             columns: self.columns.clone(),
             ..Self::from_files(&drafted.folder, &drafted.schema, meanings.clone(), files)
         };
         for StagedFile { record, .. } in &mut staged {
-            record.path = path_in(Some(folder), &record.path);
+            record.path = record_path(Some(folder), &record.path);
         }
         let record = DefinitionRecord {
             name: self.name.clone(),
@@ -90,7 +90,7 @@ impl Table {
             meanings: meanings.map(Option::unwrap_or_default).collect(),
             origins: self.columns.iter().map_while(|column| column.origin.clone()).collect(),
             key_columns: self.key_columns,
-            added_columns: self.added_columns,
+            added_columns: self.implicit_key_columns,
             schema: Some(drafted.schema),
             ..DefinitionRecord::default()
         };

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::results::format::Kind;
+use crate::results::format::ExperimentKind;
 use crate::results::manifest::ManifestError;
 use crate::results::{ExperimentRecord, FileRecord, FileRole, ReadRecord, TableFile};
 use crate::text::named::Named;
@@ -28,9 +28,9 @@ impl<'a> ExperimentResults<'a> {
         &self.record.name
     }
 
-    pub fn kind(&self) -> Result<Kind> {
+    pub fn kind(&self) -> Result<ExperimentKind> {
         let kind = &self.record.kind;
-        Kind::from_name(kind).ok_or_else(|| {
+        ExperimentKind::from_name(kind).ok_or_else(|| {
             let cause = format!("this puzzlelab does not know the puzzle `{kind}`");
             Error::at(self.name(), format!("{cause}; install a newer one"))
         })
@@ -57,7 +57,7 @@ impl<'a> ExperimentResults<'a> {
         self.files().filter(|file| file.record.role == FileRole::Summary)
     }
 
-    pub fn has<R: ReadRecord>(&self) -> bool {
+    pub fn has_table<R: ReadRecord>(&self) -> bool {
         self.record.tables.iter().any(|schema| schema.name == R::TABLE)
     }
 
@@ -74,11 +74,11 @@ impl<'a> ExperimentResults<'a> {
         &self,
         mut visit: impl FnMut(R) -> Result<()>,
     ) -> Result<()> {
-        if !self.has::<R>() {
+        if !self.has_table::<R>() {
             return Err(self.damaged(&format!("the table `{}` is missing", R::TABLE)));
         }
         let mut parts = self.files().filter(|file| file.schema.name == R::TABLE);
-        parts.try_for_each(|file| file.each_record(&mut visit))
+        parts.try_for_each(|file| file.for_each_record(&mut visit))
     }
 
     pub fn rows<R: ReadRecord>(&self) -> Result<Vec<R>> {

@@ -32,8 +32,8 @@ mod vocabulary;
 mod tests;
 
 pub use cache::AnswerCache;
-pub use catalog::{Catalog, FOLDER, name_within};
-pub use column::{Column, in_words, label_of};
+pub use catalog::{Catalog, FOLDER, table_name_in_folder};
+pub use column::{Column, column_label, humanize_name};
 pub use engine::{QueryMode, QueryOptions};
 pub use experiment_results::ExperimentResults;
 pub use pooling::{Seeds, implicit_keys, is_seed};
@@ -45,5 +45,5 @@ pub use sql::{SqlSource, Term, quote_identifier};
 pub use stored::{Comparison, comparisons, family_table};
 pub use table::Table;
 pub use table_writer::TableWriter;
-pub use value::{Value, format_fixed, infinity_sign, leading_power};
+pub use value::{Value, decimal_exponent, format_fixed, infinity_sign};
 pub use vocabulary::{Setting, with_unit, without_unit};

@@ -9,7 +9,7 @@ use super::sql::{SqlSource, Term};
 use super::table::Table;
 use super::value::Value;
 use crate::error::Result;
-use crate::results::format::{EXPERIMENT, is_meaning_of_key, meaning_of_key};
+use crate::results::format::{EXPERIMENT_COLUMN, is_meaning_of_key, meaning_of_key};
 use crate::text::parse::{excerpt, format_choices};
 
 /// A varied `seed` is a repeat, not a setting.
@@ -17,7 +17,7 @@ use crate::text::parse::{excerpt, format_choices};
 pub enum Seeds {
     Pooled,
     /// For a question with no aggregate, which cannot pool them.
-    Apart,
+    Separate,
 }
 
 pub fn is_seed(column: &Column) -> bool {
@@ -25,7 +25,7 @@ pub fn is_seed(column: &Column) -> bool {
 }
 
 fn is_implicit_key(column: &Column) -> bool {
-    column.name == EXPERIMENT.0
+    column.name == EXPERIMENT_COLUMN.0
         || SERIES_COLUMNS.iter().any(|[_, series]| column.name == *series)
         || column.meaning.as_deref().is_some_and(is_meaning_of_key)
 }
@@ -53,13 +53,13 @@ pub fn implicit_keys(
         let name = &*column.name;
         is_implicit_key(column)
             && !is_covered(name)
-            && (seeds == Seeds::Apart || !is_seed(column))
+            && (seeds == Seeds::Separate || !is_seed(column))
             && !duplicates
                 .iter()
                 .any(|&[key, series]| name == key || name == series && is_covered(key))
     };
     let columns = from.columns.iter().filter(is_wanted);
-    columns.map(|column| Term::of_column(column, &SqlSource::from(&*column.name))).collect()
+    columns.map(|column| Term::from_column(column, &SqlSource::from(&*column.name))).collect()
 }
 
 /// Fails if `pooled` names a column that is never kept apart.
@@ -85,12 +85,12 @@ impl Table {
     pub fn drop_constants(&mut self, indices: &[usize]) -> Result<Vec<(usize, Value)>> {
         let mut constants = Vec::new();
         for &index in indices {
-            constants.extend(self.only_value(index)?.map(|value| (index, value)));
+            constants.extend(self.constant_value(index)?.map(|value| (index, value)));
         }
         let is_kept = |index: &usize| constants.iter().all(|(dropped, _)| dropped != index);
         let kept: Vec<usize> = (0..self.columns.len()).filter(is_kept).collect();
         self.key_columns = (0..self.key_columns).filter(is_kept).count();
-        *self = std::mem::take(self).with_columns(&kept);
+        *self = std::mem::take(self).select_columns(&kept);
         Ok(constants)
     }
 }

@@ -10,13 +10,13 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::column::{Column, label_of};
+use super::column::{Column, column_label};
 use super::experiment_results::ExperimentResults;
 use super::storage::{RowReader, Storage};
 use crate::error::{Error, Result};
 use crate::jewels::{Algebra, Puzzle, Status};
-use crate::results::format::jewels::{Settings, StartRow, SummaryRow, TimingRow};
-use crate::results::format::{Kind, values_of_column};
+use crate::results::format::jewels::{JewelsSettings, StartRow, SummaryRow, TimingRow};
+use crate::results::format::{ExperimentKind, values_of_column};
 use crate::results::{CellType, Record};
 use crate::text::named::Named;
 
@@ -132,7 +132,7 @@ pub const SOLVED_BY_ALL: (&str, &str) =
 
 /// Marks the columns that cover only solved starts, if the strategies solved different numbers.
 pub fn mark_biased_columns(results: &ExperimentResults, columns: &mut [Column]) {
-    if results.record.kind != Kind::Jewels.name() {
+    if results.record.kind != ExperimentKind::Jewels.name() {
         return;
     }
     let summary: Vec<SummaryRow> = results.rows().unwrap_or_default();
@@ -153,14 +153,14 @@ pub fn bias_warning(columns: &str) -> String {
 
 /// Whether each row of the table is one search.
 pub fn is_table_of_searches(results: &ExperimentResults, table: &str) -> bool {
-    results.record.kind == Kind::Jewels.name()
+    results.record.kind == ExperimentKind::Jewels.name()
         && [StartRow::TABLE, TimingRow::TABLE].contains(&table)
 }
 
 /// For a count that is read as a cost: the extra column that keeps the count as it is stored.
 pub fn raw_count_column(column: &Column) -> Option<Column> {
     let meaning = column.meaning.as_deref().filter(|_| COUNT_COLUMNS.contains(&&*column.name))?;
-    let label = label_of(&column.name, Some(meaning));
+    let label = column_label(&column.name, Some(meaning));
     let meaning = format!("{label} at the stop: as the file has it, solved or not.");
     Some(Column::new(format!("{}_at_stop", column.name), column.cell_type, Some(meaning)))
 }
@@ -173,7 +173,7 @@ pub(super) enum Cost {
 
 /// The rows of one experiment's `starts` or `timings`.
 pub(super) struct Searches {
-    pub settings: Settings,
+    pub settings: JewelsSettings,
     table_name: String,
     parts: Vec<Arc<Storage>>,
     /// The indices of these columns.
@@ -189,7 +189,7 @@ pub(super) struct Searches {
 impl Searches {
     /// `None` if a column that it needs is missing.
     pub fn new(
-        settings: Settings,
+        settings: JewelsSettings,
         table_name: &str,
         columns: &[Column],
         parts: Vec<Arc<Storage>>,

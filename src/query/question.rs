@@ -69,8 +69,8 @@ impl Question {
             return answer_sql(source, options).map(Some);
         }
         let from = options.catalog.find_all(&self.from)?;
-        let by = Term::list(&self.by, &from)?;
-        let across = Term::list(&self.across, &from)?;
+        let by = Term::parse_list(&self.by, &from)?;
+        let across = Term::parse_list(&self.across, &from)?;
         let is_grouped = by.len() + across.len() > 0;
         let mut show = Vec::new();
         for source in &self.show {
@@ -78,13 +78,17 @@ impl Question {
             show.extend(if is_count && is_grouped {
                 vec![Term::count()]
             } else {
-                Term::list([source], &from)?
+                Term::parse_list([source], &from)?
             });
         }
         // Those of `by` are shown anyway.
         show.retain(|term| !by.iter().any(|key| key.equals(term) && key.name == term.name));
         if self.show.is_empty() {
-            show = if is_grouped { vec![Term::count()] } else { Term::list([&"*".into()], &from)? };
+            show = if is_grouped {
+                vec![Term::count()]
+            } else {
+                Term::parse_list([&"*".into()], &from)?
+            };
         }
         check_names(by.iter().chain(&show))?;
         check_pooled(&from, &self.pooled)?;
@@ -126,7 +130,7 @@ fn check_names<'t>(mut terms: impl Iterator<Item = &'t Term>) -> Result<()> {
 
 impl Catalog<'_> {
     /// Runs built-in SQL whose answer fits in memory.
-    pub fn rows_of(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
+    pub fn query_rows(&self, sql: &str) -> Result<Vec<Vec<Value>>> {
         answer_sql(&sql.into(), QueryOptions::quiet(self, QueryMode::Answer))?.all_rows()
     }
 

@@ -10,7 +10,7 @@ use super::storage::{RawCell, RowReader};
 use super::table::{Slot, Table};
 use super::value::Value;
 use crate::error::Result;
-use crate::results::{Cell, CellType};
+use crate::results::{CellType, TableCell};
 
 pub struct Scan<'a> {
     table: &'a Table,
@@ -69,7 +69,7 @@ impl Table {
     }
 
     /// The value that a column has in every row, unless they differ.
-    pub fn only_value(&self, column: usize) -> Result<Option<Value>> {
+    pub fn constant_value(&self, column: usize) -> Result<Option<Value>> {
         let (mut scan, mut first) = (self.scan(), None);
         while scan.advance()? {
             let value = scan.value(column);
@@ -151,22 +151,22 @@ impl Scan<'_> {
     }
 
     /// The current row's cell, with every digit that was stored.
-    pub fn cell(&mut self, column: usize) -> Cell {
+    pub fn cell(&mut self, column: usize) -> TableCell {
         let cell_type = self.table.columns[column].cell_type;
         match self.raw_cell(column) {
             RawCell::Value(value) => value.to_cell(cell_type),
             RawCell::Text(bytes) if bytes.is_empty() || cell_type == CellType::Text => {
-                Cell { text: String::from_utf8_lossy(bytes).into_owned(), number: None }
+                TableCell { text: String::from_utf8_lossy(bytes).into_owned(), number: None }
             }
-            RawCell::Text(bytes) if parse_number(bytes) == ValueRef::Null => Cell::default(),
-            RawCell::Text(bytes) => Cell {
+            RawCell::Text(bytes) if parse_number(bytes) == ValueRef::Null => TableCell::default(),
+            RawCell::Text(bytes) => TableCell {
                 text: String::from_utf8_lossy(bytes).replace(',', "."),
                 number: Value::from(parse_number(bytes)).number(),
             },
         }
     }
 
-    pub fn cells(&mut self) -> Vec<Cell> {
+    pub fn cells(&mut self) -> Vec<TableCell> {
         (0..self.slots.len()).map(|column| self.cell(column)).collect()
     }
 }
@@ -176,7 +176,7 @@ fn parse_cell(bytes: &[u8], cell_type: CellType) -> ValueRef<'_> {
     match cell_type {
         _ if bytes.is_empty() => ValueRef::Null,
         CellType::Text => ValueRef::Text(bytes),
-        CellType::Whole | CellType::Decimal => parse_number(bytes),
+        CellType::Integer | CellType::Decimal => parse_number(bytes),
     }
 }
 

@@ -38,7 +38,7 @@ impl Select<'_> {
         options: QueryOptions,
     ) -> Result<Table> {
         let is_total = self.by.is_empty() && self.show.iter().any(Term::is_aggregate);
-        let is_check = options.effort == QueryMode::Check;
+        let is_check = options.mode == QueryMode::Check;
         let drop_constants = |answer: &mut Table, added: &mut Vec<Term>| {
             let indices: Vec<usize> = (0..added.len()).collect();
             let constants = answer.drop_constants(&indices)?;
@@ -63,12 +63,12 @@ impl Select<'_> {
             && if added.is_empty() {
                 self.reads_no_row(from, options)?
             } else {
-                answer.rows() == 0
+                answer.row_count() == 0
             };
         if self.limit.is_none() {
             drop_constants(&mut answer, &mut added)?;
         }
-        answer.added_columns = added.len();
+        answer.implicit_key_columns = added.len();
         self.by = [added, explicit_keys].concat();
         if has_no_rows {
             // An aggregate over no rows still gives one row.
@@ -79,9 +79,9 @@ impl Select<'_> {
     }
 
     fn reads_no_row(&self, from: &Table, options: QueryOptions) -> Result<bool> {
-        let show = Term::list([&"1".into()], from)?;
+        let show = Term::parse_list([&"1".into()], from)?;
         let first = Select { filter: self.filter, show, limit: Some(1), ..Select::default() };
-        Ok(first.run(from, options)?.rows() == 0)
+        Ok(first.run(from, options)?.row_count() == 0)
     }
 
     fn statement(&self, terms: &[Term], from: &Table) -> Result<Vec<Token>> {
@@ -98,7 +98,7 @@ impl Select<'_> {
         let comma_separated = |items: Vec<Vec<Token>>| items.join(&sql(",")[..]);
         let aliased = |term: &Term| {
             let name = Token::identifier_at(&term.name, &SqlSource::default());
-            [term.bracketed(), sql("as"), vec![name]].concat()
+            [term.parenthesized_tokens(), sql("as"), vec![name]].concat()
         };
         let mut tokens =
             [sql("select"), comma_separated(terms.iter().map(aliased).collect())].concat();

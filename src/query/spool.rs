@@ -48,7 +48,7 @@ impl SpoolWriter {
         for value in row.iter().take(self.width) {
             let (tag, number, text): (u8, &[u8], &str) = match value {
                 Value::Empty => (EMPTY, &[], ""),
-                Value::Whole(number) => (INTEGER, &number.to_le_bytes(), ""),
+                Value::Integer(number) => (INTEGER, &number.to_le_bytes(), ""),
                 Value::Decimal(number) => (DECIMAL, &number.to_le_bytes(), ""),
                 Value::Text(text) => (TEXT, &(text.len() as u64).to_le_bytes(), text),
             };
@@ -114,7 +114,7 @@ fn read_value(bytes: &mut impl Read) -> io::Result<Value> {
     }
     bytes.read_exact(&mut number)?;
     Ok(match tag {
-        [INTEGER] => Value::Whole(i64::from_le_bytes(number)),
+        [INTEGER] => Value::Integer(i64::from_le_bytes(number)),
         [DECIMAL] => Value::Decimal(f64::from_le_bytes(number)),
         _ => {
             let mut text = vec![0; u64::from_le_bytes(number) as usize];

@@ -7,7 +7,8 @@ use super::spool::{Spool, SpoolReader};
 use super::value::Value;
 use crate::error::{Error, Result};
 use crate::results::{
-    Cell, Checksum, FileRecord, QuickReader, Schema, TableFile, TableReader, unguarded,
+    Checksum, FileRecord, QuickReader, Schema, TableCell, TableFile, TableReader,
+    strip_formula_guard,
 };
 
 pub(super) enum Storage {
@@ -47,7 +48,7 @@ pub(super) enum RowReader {
     Closed,
     Intact(QuickReader),
     /// For a file that has changed since it was written. Holds the current row.
-    Edited(Box<TableReader>, Vec<Cell>),
+    Edited(Box<TableReader>, Vec<TableCell>),
     Spool(SpoolReader),
 }
 
@@ -62,7 +63,7 @@ impl RowReader {
         Ok(match storage {
             Storage::File(stored) if stored.is_intact() => {
                 let path = stored.file().path();
-                Self::Intact(QuickReader::open(&path).map_err(Error::reading(&path))?)
+                Self::Intact(QuickReader::open(&path).map_err(Error::cannot_read(&path))?)
             }
             Storage::File(stored) => Self::Edited(Box::new(stored.file().open()?), Vec::new()),
             Storage::Spool(spool) => Self::Spool(SpoolReader::new(spool)),
@@ -85,7 +86,7 @@ impl RowReader {
         match self {
             Self::Intact(reader) => RawCell::Text(match reader.cell(index) {
                 bytes @ [b'\'', ..] => {
-                    str::from_utf8(bytes).map_or(bytes, |text| unguarded(text).as_bytes())
+                    str::from_utf8(bytes).map_or(bytes, |text| strip_formula_guard(text).as_bytes())
                 }
                 bytes => bytes,
             }),

@@ -7,10 +7,10 @@ use super::column::Column;
 use super::experiment_results::ExperimentResults;
 use super::storage::{Storage, StoredFile};
 use super::table::Table;
-use crate::results::format::{self, EXPERIMENT, Kind};
+use crate::results::format::{self, EXPERIMENT_COLUMN, ExperimentKind};
 use crate::results::{
-    CellType, DefinitionRecord, ExperimentRecord, FileRecord, Manifest, Schema, TableFile, Varied,
-    path_in,
+    CellType, DefinitionRecord, ExperimentRecord, FileRecord, Manifest, Schema, TableFile,
+    VariedSetting, record_path,
 };
 use crate::text::named::Named;
 
@@ -29,14 +29,14 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn path(&self) -> String {
-        path_in(self.family.as_deref(), &format!("{}.csv", self.name))
+        record_path(self.family.as_deref(), &format!("{}.csv", self.name))
     }
 }
 
 /// One for each kind that has several experiments, and then one for each family.
 pub fn comparisons(dir: &Path, manifest: &Manifest) -> Vec<Comparison> {
-    let shown = ExperimentResults::shown(dir, manifest);
-    let of_kinds = Kind::ALL.iter().filter_map(|&kind| {
+    let shown = ExperimentResults::in_config(dir, manifest);
+    let of_kinds = ExperimentKind::ALL.iter().filter_map(|&kind| {
         let table = kind_comparison(kind, &shown, 2)?;
         Some(Comparison { family: None, name: table.name.clone(), table })
     });
@@ -51,7 +51,7 @@ pub fn comparisons(dir: &Path, manifest: &Manifest) -> Vec<Comparison> {
 /// Compares the experiments of a kind that are in no family, if there are at least
 /// `min_experiments`.
 pub fn kind_comparison(
-    kind: Kind,
+    kind: ExperimentKind,
     all: &[ExperimentResults],
     min_experiments: usize,
 ) -> Option<Table> {
@@ -80,11 +80,11 @@ pub(super) fn family_table_with(
 ) -> Table {
     let mut types = HashMap::new();
     for varied in members.iter().flat_map(|member| &member.record.varied) {
-        let cell_type = types.entry(&varied.key).or_insert(CellType::Whole);
+        let cell_type = types.entry(&varied.key).or_insert(CellType::Integer);
         *cell_type = type_of_setting(&varied.value).max(*cell_type);
     }
     let with_varied_keys = |member: &ExperimentResults| {
-        let prepend_key = |table: Table, varied: &Varied| {
+        let prepend_key = |table: Table, varied: &VariedSetting| {
             let cell_type = types[&varied.key];
             let value = match varied.value.parse::<f64>() {
                 Ok(number) if cell_type == CellType::Decimal => format!("{number:.4}"),
@@ -102,7 +102,7 @@ pub(super) fn family_table_with(
 
 fn type_of_setting(value: &str) -> CellType {
     match value {
-        _ if value.parse::<i64>().is_ok() => CellType::Whole,
+        _ if value.parse::<i64>().is_ok() => CellType::Integer,
         _ if value.contains(|c: char| !c.is_ascii_digit() && c != '.') => CellType::Text,
         _ => value.parse::<f64>().map_or(CellType::Text, |_| CellType::Decimal),
     }
@@ -120,14 +120,14 @@ impl<'a> ExperimentResults<'a> {
     }
 
     /// The experiments that the reports show.
-    pub fn shown(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
+    pub fn in_config(dir: &'a Path, manifest: &'a Manifest) -> Vec<Self> {
         Self::all(dir, manifest).into_iter().filter(|results| results.record.in_config).collect()
     }
 
     /// The whole table, even if `split_rows` split it into several files.
     pub fn table(&self, name: &str) -> Option<Table> {
         let schema = self.record.tables.iter().find(|schema| schema.name == name)?;
-        let kind = Kind::from_name(&self.record.kind);
+        let kind = ExperimentKind::from_name(&self.record.kind);
         let meanings =
             schema.columns.iter().map(|column| format::meaning_of_column(kind?, name, column));
         let files = self.files.iter().filter(|file| file.table.as_deref() == Some(name)).copied();
@@ -136,7 +136,7 @@ impl<'a> ExperimentResults<'a> {
             kind: kind.map(|kind| (kind, name.to_owned())),
             has_single_series: (self.files.iter())
                 .any(|file| file.table.as_deref() == Some(SUMMARY) && file.rows == Some(1)),
-            withheld: self
+            private_columns: self
                 .record
                 .settings
                 .get("withheld")
@@ -163,7 +163,7 @@ impl Table {
     }
 
     /// The data of a user-defined table or figure in `folder`, as it was last written.
-    pub fn of_record(
+    pub fn from_record(
         dir: &Path,
         manifest: &Manifest,
         folder: &str,
@@ -171,7 +171,7 @@ impl Table {
     ) -> Option<Self> {
         let schema = record.schema.as_ref()?;
         let part = |number| {
-            let path = path_in(Some(folder), &schema.file_name(number));
+            let path = record_path(Some(folder), &schema.file_name(number));
             manifest
                 .files
                 .iter()
@@ -186,11 +186,15 @@ impl Table {
             column.origin = Some(origin.clone());
         }
         let key_columns = record.key_columns.min(table.columns.len());
-        Some(Self { key_columns, added_columns: record.added_columns.min(key_columns), ..table })
+        Some(Self {
+            key_columns,
+            implicit_key_columns: record.added_columns.min(key_columns),
+            ..table
+        })
     }
 
     pub(super) fn with_experiment_column(mut self, experiment: &str) -> Self {
-        let (name, meaning) = EXPERIMENT;
+        let (name, meaning) = EXPERIMENT_COLUMN;
         let unused = self.unused_name(name);
         if let Some(column) =
             self.columns.iter_mut().find(|column| column.name.eq_ignore_ascii_case(name))

@@ -8,24 +8,24 @@ use super::column::Column;
 use super::puzzles::Searches;
 use super::storage::{Storage, StoredFile};
 use crate::error::Result;
-use crate::results::format::{Kind, meaning_of_table};
+use crate::results::format::{ExperimentKind, meaning_of_table};
 use crate::results::{Checksum, FileRecord};
 
 #[derive(Clone, Default)]
 pub struct Table {
     pub name: String,
     /// For an experiment's table: the kind of experiment, and which of its tables it is.
-    pub kind: Option<(Kind, String)>,
+    pub kind: Option<(ExperimentKind, String)>,
     pub columns: Vec<Column>,
     /// How many leading columns are group keys.
     pub key_columns: usize,
     /// How many of the key columns are implicit: see `pooling.rs`.
-    pub added_columns: usize,
+    pub implicit_key_columns: usize,
     /// Whether the experiment's summary has one row, so that there is nothing to keep apart.
     pub(super) has_single_series: bool,
     pub warnings: Vec<String>,
     /// The columns of its class list that the results do not keep.
-    pub withheld: Vec<String>,
+    pub private_columns: Vec<String>,
     pub(super) parts: Vec<Part>,
 }
 
@@ -80,7 +80,7 @@ impl Table {
     }
 
     /// Keeps only the columns at `indices`, in that order.
-    pub fn with_columns(mut self, indices: &[usize]) -> Self {
+    pub fn select_columns(mut self, indices: &[usize]) -> Self {
         self.columns = indices.iter().map(|&index| self.columns[index].clone()).collect();
         for part in &mut self.parts {
             part.slots = indices.iter().map(|&index| part.slots[index].clone()).collect();
@@ -109,7 +109,7 @@ impl Table {
         for table in tables {
             all.kind = all.kind.or(table.kind);
             all.warnings.extend(table.warnings);
-            all.withheld.extend(table.withheld);
+            all.private_columns.extend(table.private_columns);
             for part in table.parts {
                 let mut slots = vec![Slot::Constant(String::new()); all.columns.len()];
                 for (column, slot) in table.columns.iter().zip(&part.slots) {
@@ -145,7 +145,7 @@ impl Table {
     }
 
     /// The number of rows when it was written.
-    pub fn rows(&self) -> u64 {
+    pub fn row_count(&self) -> u64 {
         let rows = |part: &Part| match &*part.storage {
             Storage::File(file) => file.record.rows.unwrap_or(0),
             Storage::Spool(spool) => spool.rows,
@@ -153,7 +153,7 @@ impl Table {
         self.parts.iter().map(rows).fold(0, u64::saturating_add)
     }
 
-    pub fn bytes(&self) -> u64 {
+    pub fn byte_count(&self) -> u64 {
         let bytes = |part: &Part| match &*part.storage {
             Storage::File(file) => file.record.bytes,
             Storage::Spool(spool) => spool.bytes,
@@ -177,12 +177,12 @@ impl Table {
         self.files().all(StoredFile::is_intact)
     }
 
-    pub fn lacks_a_file(&self) -> bool {
+    pub fn has_missing_file(&self) -> bool {
         self.files().any(|file| !file.file().path().exists())
     }
 
     /// Warnings about the files that were edited.
-    pub fn changes(&self) -> Result<Vec<String>> {
+    pub fn edit_warnings(&self) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         for Part { storage, other_folder, .. } in &self.parts {
             if let Storage::File(file) = &**storage
@@ -191,7 +191,7 @@ impl Table {
                 let prefix = other_folder
                     .as_ref()
                     .map(|folder| format!("in the other folder {}, ", folder.display()));
-                let changes = file.file().changes()?.into_iter();
+                let changes = file.file().change_warnings()?.into_iter();
                 warnings.extend(changes.map(|change| prefix.clone().unwrap_or_default() + &change));
             }
         }

@@ -17,7 +17,7 @@ pub struct TableWriter {
 impl TableWriter {
     /// Takes each column's name and meaning.
     pub fn new(columns: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
-        let column = |(name, meaning)| Column::new(name, CellType::Whole, meaning);
+        let column = |(name, meaning)| Column::new(name, CellType::Integer, meaning);
         let columns: Vec<Column> = columns.into_iter().map(column).collect();
         Self { spool: SpoolWriter::new(columns.len()), columns }
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rusqlite::types::{Assign, ToSql, ValueRef};
 
-use crate::results::{Cell, CellType};
+use crate::results::{CellType, TableCell};
 use crate::text::order::natural_cmp;
 
 /// The precision of a float in a file: enough that a table which reads another loses nothing.
@@ -15,7 +15,7 @@ const MIN_DECIMALS: usize = 4;
 pub enum Value {
     #[default]
     Empty,
-    Whole(i64),
+    Integer(i64),
     /// Perhaps infinite, but never NaN.
     Decimal(f64),
     Text(String),
@@ -44,7 +44,7 @@ impl From<ValueRef<'_>> for Value {
     fn from(value: ValueRef) -> Self {
         match value {
             ValueRef::Null => Self::Empty,
-            ValueRef::Integer(number) => Self::Whole(number),
+            ValueRef::Integer(number) => Self::Integer(number),
             ValueRef::Real(number) => Some(number).into(),
             ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
                 Self::Text(String::from_utf8_lossy(bytes).into_owned())
@@ -61,15 +61,15 @@ impl ToSql for Value {
 
 impl Value {
     /// An integer if `number` is one, up to rounding error.
-    pub fn of_number(number: f64) -> Self {
+    pub fn from_f64(number: f64) -> Self {
         let is_integer =
             number.abs() < 1e15 && (number - number.round()).abs() <= number.abs() * 1e-13;
-        if is_integer { Self::Whole(number.round() as i64) } else { Some(number).into() }
+        if is_integer { Self::Integer(number.round() as i64) } else { Some(number).into() }
     }
 
     pub fn number(&self) -> Option<f64> {
         match *self {
-            Self::Whole(number) => Some(number as f64),
+            Self::Integer(number) => Some(number as f64),
             Self::Decimal(number) => Some(number),
             Self::Empty | Self::Text(_) => None,
         }
@@ -83,7 +83,7 @@ impl Value {
     pub(super) fn as_value_ref(&self) -> ValueRef<'_> {
         match self {
             Self::Empty => ValueRef::Null,
-            Self::Whole(number) => ValueRef::Integer(*number),
+            Self::Integer(number) => ValueRef::Integer(*number),
             Self::Decimal(number) => ValueRef::Real(*number),
             Self::Text(text) => ValueRef::Text(text.as_bytes()),
         }
@@ -101,7 +101,7 @@ impl Value {
     #[inline]
     pub(super) fn eq_value_ref(&self, other: ValueRef) -> bool {
         match (self, other) {
-            (Self::Whole(a), ValueRef::Integer(b)) => *a == b,
+            (Self::Integer(a), ValueRef::Integer(b)) => *a == b,
             (Self::Text(a), ValueRef::Text(b)) => a.as_bytes() == b,
             _ => self.cmp_value_ref(other).is_eq(),
         }
@@ -114,21 +114,21 @@ impl Value {
     /// Infinity counts as an integer, so that it does not change the type of a column of counts.
     pub(super) fn cell_type(&self) -> CellType {
         match self {
-            Self::Empty | Self::Whole(_) => CellType::Whole,
-            Self::Decimal(number) if number.is_infinite() => CellType::Whole,
+            Self::Empty | Self::Integer(_) => CellType::Integer,
+            Self::Decimal(number) if number.is_infinite() => CellType::Integer,
             Self::Decimal(_) => CellType::Decimal,
             Self::Text(_) => CellType::Text,
         }
     }
 
     /// Formats it for a column of that type.
-    pub(super) fn to_cell(&self, cell_type: CellType) -> Cell {
+    pub(super) fn to_cell(&self, cell_type: CellType) -> TableCell {
         let text = match (self, cell_type) {
-            (Self::Whole(number), CellType::Decimal) => format!("{number}.0000"),
+            (Self::Integer(number), CellType::Decimal) => format!("{number}.0000"),
             (&Self::Decimal(number), CellType::Decimal) => format_decimal(number),
             _ => self.to_string(),
         };
-        Cell { text, number: if cell_type == CellType::Text { None } else { self.number() } }
+        TableCell { text, number: if cell_type == CellType::Text { None } else { self.number() } }
     }
 }
 
@@ -137,7 +137,7 @@ impl std::fmt::Display for Value {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Empty => Ok(()),
-            Self::Whole(number) => write!(f, "{number}"),
+            Self::Integer(number) => write!(f, "{number}"),
             Self::Decimal(number) => {
                 f.write_str(format_decimal(*number).trim_end_matches('0').trim_end_matches('.'))
             }
@@ -152,7 +152,7 @@ impl Ord for Value {
     fn cmp(&self, other: &Self) -> Ordering {
         let rank = |value: &Self| (matches!(value, Self::Text(_)), value.number());
         match (self, other) {
-            (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
+            (Self::Integer(a), Self::Integer(b)) => a.cmp(b),
             (Self::Text(a), Self::Text(b)) => natural_cmp(a.as_bytes(), b.as_bytes()),
             _ => rank(self).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal),
         }
@@ -178,7 +178,7 @@ fn format_decimal(number: f64) -> String {
         return number.to_string();
     }
     let decimals =
-        (SIGNIFICANT_DIGITS - 1 - leading_power(number)).max(MIN_DECIMALS as i32) as usize;
+        (SIGNIFICANT_DIGITS - 1 - decimal_exponent(number)).max(MIN_DECIMALS as i32) as usize;
     let mut text = format_fixed(number, decimals);
     text.truncate(text.trim_end_matches('0').len().max(text.len() - decimals + MIN_DECIMALS));
     text
@@ -190,7 +190,7 @@ pub fn infinity_sign(number: f64) -> Option<&'static str> {
 }
 
 /// The power of ten of a number's first digit.
-pub fn leading_power(number: f64) -> i32 {
+pub fn decimal_exponent(number: f64) -> i32 {
     if number == 0.0 { 0 } else { (libm::log10(number.abs()) + 1e-13).floor() as i32 }
 }
 

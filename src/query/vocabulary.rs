@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::Catalog;
-use super::column::label_of;
+use super::column::column_label;
 use super::puzzles::COUNT_COLUMNS;
 use super::sql::{Term, Token};
 use super::table::Table;
 use super::value::Value;
 use crate::error::Result;
-use crate::results::format::{EXPERIMENT, values_of_column};
+use crate::results::format::{EXPERIMENT_COLUMN, values_of_column};
 use crate::text::format::{pluralize, uncapitalize};
 
 const DICE_COUNT: &str = "dice_count";
@@ -28,7 +28,7 @@ pub struct Setting {
 /// One family may hold as text what another holds as a number.
 fn parsed(text: &str) -> Value {
     let number = text.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite());
-    number.map_or_else(|| text.into(), Value::of_number)
+    number.map_or_else(|| text.into(), Value::from_f64)
 }
 
 impl Setting {
@@ -52,7 +52,7 @@ impl Catalog<'_> {
         for record in self.current(|_| true).iter().map(|results| results.record) {
             let own = record.settings.get("count").and_then(toml::Value::as_array);
             counts.extend(
-                own.into_iter().flatten().filter_map(|it| it.as_integer().map(Value::Whole)),
+                own.into_iter().flatten().filter_map(|it| it.as_integer().map(Value::Integer)),
             );
             experiments.insert(parsed(record.family()));
             for it in &record.varied {
@@ -67,7 +67,7 @@ impl Catalog<'_> {
         let fixed = [
             Setting { columns: Vec::new(), values: strategies },
             setting(&[DICE_COUNT, "count"], counts),
-            setting(&[EXPERIMENT.0], experiments),
+            setting(&[EXPERIMENT_COLUMN.0], experiments),
         ];
         let of_key = |(key, values)| setting(&[key, &format!("input_{key}")], values);
         fixed.into_iter().chain(varied.into_iter().map(of_key)).collect()
@@ -77,7 +77,7 @@ impl Catalog<'_> {
 /// A value with its unit, if it then needs no heading.
 pub fn with_unit(column: &str, value: &Value) -> Option<String> {
     match value {
-        Value::Whole(count) if column == DICE_COUNT => Some(pluralize(count, "die")),
+        Value::Integer(count) if column == DICE_COUNT => Some(pluralize(count, "die")),
         _ => None,
     }
 }
@@ -98,12 +98,12 @@ impl Table {
     /// The greatest weight of a row, if some rows may be likelier than others.
     pub fn max_weight(&self) -> Result<Option<Term>> {
         let formula = format!("max({ROLLS}) as most_rolls");
-        self.has_weights().then(|| Term::one(&formula.as_str().into(), self)).transpose()
+        self.has_weights().then(|| Term::parse_one(&formula.as_str().into(), self)).transpose()
     }
 
     /// Whether a term counts rows, or the rolls that they stand for.
     pub fn is_counted_by(&self, term: &Term) -> bool {
-        match &term.bracketed()[..] {
+        match &term.parenthesized_tokens()[..] {
             [_, sum, _, column, _, _] if sum.is("sum") => self.has_weights() && column.is(ROLLS),
             [_, count, _, inside @ .., _, _] if count.is("count") => {
                 let deeper = |depth: u32, token: &Token| {
@@ -118,7 +118,7 @@ impl Table {
     /// What an axis calls a term. If the rows' weights differ, it says whether it counts sets or
     /// rolls.
     pub fn label_of_term(&self, term: &Term, weights_differ: bool) -> String {
-        let usual = label_of(&term.name, term.meaning.as_deref());
+        let usual = column_label(&term.name, term.meaning.as_deref());
         let rows = match self.kind.as_ref().map(|(_, table)| table.as_str()) {
             Some("sets") => "Sets",
             Some("starts") => "Starts",
@@ -143,7 +143,8 @@ impl Table {
         let mut mentioned = self.columns.iter().filter(|column| term.mentions(&column.name));
         mentioned
             .any(|column| {
-                COUNT_COLUMNS.contains(&column.shown()) || column.shown() == "optimal_length"
+                COUNT_COLUMNS.contains(&column.show_name())
+                    || column.show_name() == "optimal_length"
             })
             .then_some("a start with no solution has none")
     }

@@ -9,7 +9,7 @@ use super::kinds::report_of;
 use crate::error::{Error, Result};
 use crate::figure::{Expressions, Figure};
 use crate::query::{Catalog, ExperimentResults, QueryOptions, Select, SqlSource, Term, answer_sql};
-use crate::results::{Manifest, path_in};
+use crate::results::{Manifest, record_path};
 use crate::text::parse::{excerpt, format_choices};
 
 /// The charts of the comparisons and experiments whose folders `wanted` accepts, each with its
@@ -20,7 +20,8 @@ pub fn with_paths(
     wanted: impl Fn(Option<&str>) -> bool,
 ) -> Result<Vec<(String, Figure)>> {
     let (topics, mut charts) = (Topic::all(all), Vec::new());
-    let mut add = |folder, it: BuiltIn| charts.push((path_in(folder, &it.figure.name), it.figure));
+    let mut add =
+        |folder, it: BuiltIn| charts.push((record_path(folder, &it.figure.name), it.figure));
     for compared in Compared::all(&topics).iter().filter(|it| wanted(it.family)) {
         add(compared.family, compared.chart(catalog)?);
     }
@@ -40,7 +41,7 @@ pub fn find(dir: &Path, manifest: &Manifest, like: &SqlSource) -> Result<(String
     let wanted = stems.next().unwrap_or(&wanted);
     let folder = wanted.split_once('/').map(|(folder, _)| folder);
     let (all, catalog) =
-        (ExperimentResults::shown(dir, manifest), Catalog::new(dir, manifest, dir));
+        (ExperimentResults::in_config(dir, manifest), Catalog::new(dir, manifest, dir));
     let charts = with_paths(&all, &catalog, |it| it.map(str::to_lowercase).as_deref() == folder)?;
     if let Some(found) = charts.into_iter().find(|(path, _)| path.to_lowercase() == wanted) {
         return Ok(found);
@@ -67,15 +68,15 @@ pub fn completed(
     let (figure, catalog) = (figure.clone().within(&manifest.output), options.catalog);
     let Some(like) = &figure.like else { return Ok(figure) };
     let (path, mut model) = find(dir, manifest, like)?;
-    let all = ExperimentResults::shown(dir, manifest);
-    let owner = all.iter().find(|it| path_in(Some(it.name()), &model.name) == path);
+    let all = ExperimentResults::in_config(dir, manifest);
+    let owner = all.iter().find(|it| record_path(Some(it.name()), &model.name) == path);
     if let (Some(results), Some(sql), [condition]) =
         (owner, &model.sql, Expressions::all(&figure.r#where))
-        && !catalog.has_lost_any(&figure.sources())
+        && !catalog.any_missing(&figure.sources())
         && let rows = answer_sql(sql, options)?
         && rows.column("strategy").is_some()
     {
-        let by = Term::list([&"strategy".into()], &rows)?;
+        let by = Term::parse_list([&"strategy".into()], &rows)?;
         let left = Select { filter: Some(condition), by, ..Select::default() }.run(&rows, options);
         let left = left.map_err(|it| it.or_at(&figure.place))?.all_rows()?;
         let names = Vec::from_iter(left.iter().map(|row| row[0].to_string()));

@@ -7,8 +7,8 @@ use super::measure::Measure;
 use crate::classroom::is_assignment;
 use crate::error::Result;
 use crate::query::{Catalog, ExperimentResults};
-use crate::results::Varied;
-use crate::results::format::Kind;
+use crate::results::VariedSetting;
+use crate::results::format::ExperimentKind;
 use crate::table::Listing;
 use crate::text::format::{join_list, pluralize, uncapitalize};
 use crate::text::named::Named;
@@ -49,7 +49,7 @@ impl<'a> Topic<'a> {
 impl<'a> Compared<'a> {
     /// In the order of [`comparisons`](crate::query::comparisons).
     pub fn all(topics: &[Topic<'a>]) -> Vec<Self> {
-        let of_kind = |kind: &Kind| {
+        let of_kind = |kind: &ExperimentKind| {
             let experiments = topics.iter().filter_map(|topic| topic.experiment());
             let members = experiments.filter(|it| it.record.kind == kind.name()).cloned().collect();
             Some(Self { family: None, members }).filter(|it| it.members.len() > 1)
@@ -58,7 +58,11 @@ impl<'a> Compared<'a> {
             Topic::Family(it) => Some(it.compared()),
             Topic::Experiment(_) => None,
         };
-        Kind::ALL.iter().filter_map(of_kind).chain(topics.iter().filter_map(of_family)).collect()
+        ExperimentKind::ALL
+            .iter()
+            .filter_map(of_kind)
+            .chain(topics.iter().filter_map(of_family))
+            .collect()
     }
 }
 
@@ -95,7 +99,7 @@ impl<'a> Family<'a> {
                 .map(|it| KeyFinding::new(it, &compared.name()))
                 .collect());
         }
-        let settings = Varied::describe(&first.record.varied);
+        let settings = VariedSetting::describe(&first.record.varied);
         let own = report_of(first, catalog)?.key_findings()?.into_iter();
         Ok(own
             .map(|it| KeyFinding::new(format!("With {settings}, {}", uncapitalize(&it.text)), ""))
@@ -132,12 +136,12 @@ impl<'a> Family<'a> {
     pub fn headline(self, catalog: &Catalog, enough: usize) -> Result<(Listing, usize)> {
         let mut listing = Listing::default();
         let mut members = self.members.iter();
-        while listing.rows() < enough
+        while listing.row_count() < enough
             && let Some(member) = members.next()
         {
             let mut own = report_of(member, catalog)?.headline()?;
-            for Varied { key, value } in member.record.varied.iter().rev() {
-                own.put_first(format!("{key} ="), value);
+            for VariedSetting { key, value } in member.record.varied.iter().rev() {
+                own.prepend_constant_column(format!("{key} ="), value);
             }
             listing.append(own);
         }

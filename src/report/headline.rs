@@ -8,7 +8,7 @@ use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::error::Result;
 use crate::figure;
 use crate::query::{Catalog, ExperimentResults, Table};
-use crate::results::Folder;
+use crate::results::ResultsFolder;
 use crate::table::{
     TableSpec, UserTable, {self},
 };
@@ -21,9 +21,9 @@ const ENOUGH_FAMILY_ROWS: usize = 40;
 
 /// For each experiment that `wanted` accepts by name: any assignment, or else its figures. Then
 /// the first rows of the user's own tables.
-pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String> {
+pub fn headline(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> Result<String> {
     let mut text = String::new();
-    let shown = ExperimentResults::shown(folder.dir(), folder.manifest());
+    let shown = ExperimentResults::in_config(folder.dir(), folder.manifest());
     let catalog = Catalog::new(folder.dir(), folder.manifest(), folder.dir());
     for topic in Topic::all(&shown).into_iter().filter(|topic| wanted(topic.name())) {
         let body = match topic {
@@ -48,17 +48,17 @@ pub fn headline(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<String
     }
     let manifest = folder.manifest();
     for record in manifest.tables.iter().filter(|record| wanted(&record.name)) {
-        let Some(table) = Table::of_record(folder.dir(), manifest, table::FOLDER, record) else {
+        let Some(table) = Table::from_record(folder.dir(), manifest, table::FOLDER, record) else {
             continue;
         };
-        let own = UserTable { spec: &TableSpec::of_record(record)?, table };
+        let own = UserTable { spec: &TableSpec::from_record(record)?, table };
         if own.spec.is_hidden {
             continue;
         }
         let heading = single_line(own.spec.heading());
         let _ =
             write!(text, "\n{heading} ({})\n{}", own.spec.csv_path(), own.listing(MAX_OWN_ROWS)?);
-        if let more @ 1.. = own.table.rows().saturating_sub(MAX_OWN_ROWS as u64) {
+        if let more @ 1.. = own.table.row_count().saturating_sub(MAX_OWN_ROWS as u64) {
             let _ = writeln!(text, "  and {}", pluralize(more, "more row"));
         }
     }

@@ -12,7 +12,7 @@ use crate::classroom::{AssignmentSummary, is_assignment, may_name_people};
 use crate::error::Result;
 use crate::query::{Comparison, ExperimentResults, Table};
 use crate::results::manifest::{FILE_NAME, VERSION};
-use crate::results::{FileRecord, FileRole, Manifest, ReportFormat, Varied};
+use crate::results::{FileRecord, FileRole, Manifest, ReportFormat, VariedSetting};
 use crate::table::{Layout, Listing, UserTable};
 use crate::text::format::{pluralize, with_thousands_separators};
 
@@ -53,7 +53,7 @@ pub fn id(kind: &str, name: &str) -> String {
 fn without_names(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
     let mut private = HashSet::new();
     let mut counts = Vec::new();
-    for record in manifest.shown().filter(|record| may_name_people(record)) {
+    for record in manifest.active_experiments().filter(|record| may_name_people(record)) {
         if let count @ 1.. = record.all_warnings().filter(|&it| private.insert(it)).count() {
             let (name, warnings) = (record.family(), pluralize(count, "warning"));
             counts.push(format!(
@@ -143,7 +143,7 @@ pub fn section(id: &str, heading: &str, content: &Markup) -> Markup {
 
 pub fn own_table(own: &UserTable, links: &Markup) -> Result<Markup> {
     Ok(html! {
-        div.own { (folded(&own.spec.name, own.table.rows(), &own.listing(MAX_ROWS)?)) }
+        div.own { (folded(&own.spec.name, own.table.row_count(), &own.listing(MAX_ROWS)?)) }
         (links)
     })
 }
@@ -158,7 +158,7 @@ pub fn comparison(
     Ok(html! {
         (charts(figures))
         @if !findings.is_empty() { ul { @for text in findings { li { (prose(text)) } } } }
-        @if let Some(rows) = differences { (folded("The settings that differ", rows.rows() as u64, &rows)) }
+        @if let Some(rows) = differences { (folded("The settings that differ", rows.row_count() as u64, &rows)) }
         (comparison_table(table)?)
     })
 }
@@ -212,7 +212,7 @@ pub fn family(
         h3 { "Each combination" }
         @for (member, findings) in family.members.iter().zip(&section.findings) {
             details open[family.members.len() <= MAX_MEMBERS_OPEN] {
-                summary { (Varied::describe(&member.record.varied)) }
+                summary { (VariedSetting::describe(&member.record.varied)) }
                 (AssignmentSummary::read(member, 0)?.to_html(member.name()))
                 ul { @for found in findings { (finding(found)) } }
                 (files(member, |_| true))
@@ -296,13 +296,13 @@ pub fn charts(figures: &[Shown]) -> Markup {
 
 /// One of the program's own tables.
 fn table(name: &str, table: &Table) -> Result<Markup> {
-    let listing = Listing::of_table(&Layout::as_stored(table), MAX_ROWS)?.narrowed();
-    Ok(folded(name, table.rows(), &listing))
+    let listing = Listing::from_layout(&Layout::as_stored(table), MAX_ROWS)?.abbreviated();
+    Ok(folded(name, table.row_count(), &listing))
 }
 
 /// `listing` has the first rows of a table that was `written` with so many.
 fn folded(name: &str, written: u64, listing: &Listing) -> Markup {
-    let shown = listing.rows();
+    let shown = listing.row_count();
     let length = if shown == MAX_ROWS { shown.max(written as usize) } else { shown };
     html! {
         details open[length <= MAX_ROWS_OPEN] {

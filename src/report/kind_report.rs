@@ -34,8 +34,11 @@ impl Tables<'_> {
 
     /// The first `N` columns of a short answer. Before a run there are none.
     pub fn ask<const N: usize>(self, sql: &str) -> Result<Vec<[Value; N]>> {
-        let rows =
-            if self.results.files.is_empty() { Vec::new() } else { self.catalog.rows_of(sql)? };
+        let rows = if self.results.files.is_empty() {
+            Vec::new()
+        } else {
+            self.catalog.query_rows(sql)?
+        };
         Ok(rows.iter().filter_map(|row| row.first_chunk().cloned()).collect())
     }
 

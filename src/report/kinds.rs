@@ -5,7 +5,7 @@ use super::measure::Measure;
 use super::{dice, jewels, problems};
 use crate::error::Result;
 use crate::query::{Catalog, ExperimentResults};
-use crate::results::format::Kind;
+use crate::results::format::ExperimentKind;
 
 pub fn report_of<'a>(
     results: &'a ExperimentResults,
@@ -13,9 +13,9 @@ pub fn report_of<'a>(
 ) -> Result<Box<dyn KindReport + 'a>> {
     let tables = Tables { results, catalog };
     Ok(match results.kind()? {
-        Kind::Dice => Box::new(dice::Dice::read(tables)?),
-        Kind::Problems => Box::new(problems::Problems::read(tables)?),
-        Kind::Jewels => Box::new(jewels::Jewels::read(tables)?),
+        ExperimentKind::Dice => Box::new(dice::Dice::read(tables)?),
+        ExperimentKind::Problems => Box::new(problems::Problems::read(tables)?),
+        ExperimentKind::Jewels => Box::new(jewels::Jewels::read(tables)?),
     })
 }
 
@@ -23,11 +23,13 @@ pub fn report_of<'a>(
 pub fn measure_of(members: &[ExperimentResults], catalog: &Catalog) -> Result<Measure> {
     let all = members.iter().map(|results| Tables { results, catalog });
     Ok(match members[0].kind()? {
-        Kind::Dice => dice::measure(&all.map(dice::Dice::read).collect::<Result<Vec<_>>>()?),
-        Kind::Problems => {
+        ExperimentKind::Dice => {
+            dice::measure(&all.map(dice::Dice::read).collect::<Result<Vec<_>>>()?)
+        }
+        ExperimentKind::Problems => {
             problems::measure(&all.map(problems::Problems::read).collect::<Result<Vec<_>>>()?)
         }
-        Kind::Jewels => {
+        ExperimentKind::Jewels => {
             jewels::measure(&all.map(jewels::Jewels::read).collect::<Result<Vec<_>>>()?)
         }
     })

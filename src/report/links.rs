@@ -124,7 +124,7 @@ pub fn parts(files: Vec<&FileRecord>) -> Markup {
 
 pub fn comparison(comparison: &Comparison) -> Markup {
     let path = comparison.path();
-    link(&path, file_name(&path), Some(comparison.table.rows()))
+    link(&path, file_name(&path), Some(comparison.table.row_count()))
 }
 
 pub fn file(path: &str) -> Markup {

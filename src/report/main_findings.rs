@@ -9,7 +9,7 @@ use super::kinds::{measure_of, report_of};
 use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::error::Result;
 use crate::query::Catalog;
-use crate::results::path_in;
+use crate::results::record_path;
 
 const MAX_FINDINGS: usize = 5;
 /// Of one kind, counting their comparison as one. More would repeat the same sentences.
@@ -58,7 +58,7 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>>
     places.truncate(MAX_FINDINGS);
     let kept = all.into_iter().enumerate().filter(|(place, _)| places.contains(place));
     let opening = |(_, (_, topic, finding)): (_, (_, Option<&str>, KeyFinding))| MainFinding {
-        chart: path_in(topic, &finding.chart),
+        chart: record_path(topic, &finding.chart),
         topic: topic.map(String::from),
         text: finding.text,
     };

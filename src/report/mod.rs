@@ -34,7 +34,7 @@ use self::page::Page;
 use crate::error::Result;
 use crate::figure::{Chart, Pictures, UserFigure};
 use crate::query::{AnswerCache, Catalog, Comparison, ExperimentResults};
-use crate::results::{Drafts, Folder, Manifest, ReportFormat};
+use crate::results::{Manifest, ReportFormat, ResultsFolder, StagingArea};
 use crate::table::UserTable;
 use crate::{classroom, console};
 
@@ -68,7 +68,9 @@ struct Overview {
 /// Every path that [`draft`] writes for this manifest.
 pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
     let all = Vec::from_iter(
-        ExperimentResults::shown(dir, manifest).into_iter().map(ExperimentResults::without_rows),
+        ExperimentResults::in_config(dir, manifest)
+            .into_iter()
+            .map(ExperimentResults::without_rows),
     );
     let output = &manifest.output;
     let mut paths = Vec::from_iter(output.reports.iter().map(|it| it.file_name().to_owned()));
@@ -82,21 +84,22 @@ pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
 }
 
 /// Fails unless the summary tables of the experiments that `wanted` accepts by name can be read.
-pub fn check_readable(folder: &Folder, wanted: impl Fn(&str) -> bool) -> Result<()> {
-    let all = ExperimentResults::shown(folder.dir(), folder.manifest());
+pub fn check_readable(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> Result<()> {
+    let all = ExperimentResults::in_config(folder.dir(), folder.manifest());
     let mut files =
         all.iter().filter(|results| wanted(results.name())).flat_map(ExperimentResults::summaries);
-    files.try_for_each(|file| file.changes().map(drop))
+    files.try_for_each(|file| file.change_warnings().map(drop))
 }
 
 /// Drafts the charts, handouts and reports. One that cannot be made does not stop the others.
-pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Result<()> {
+pub fn draft(drafts: &StagingArea, pictures: &Pictures, contents: &Contents) -> Result<()> {
     let Contents { dir, manifest, .. } = *contents;
-    let all = ExperimentResults::shown(dir, manifest);
-    let mut warnings =
-        Vec::from_iter(manifest.shown().flat_map(|record| record.all_warnings()).cloned());
+    let all = ExperimentResults::in_config(dir, manifest);
+    let mut warnings = Vec::from_iter(
+        manifest.active_experiments().flat_map(|record| record.all_warnings()).cloned(),
+    );
     for file in all.iter().flat_map(ExperimentResults::summaries) {
-        warnings.extend(file.changes()?);
+        warnings.extend(file.change_warnings()?);
     }
     let topics = Topic::all(&all);
     warnings.iter().for_each(console::warn);
@@ -114,7 +117,7 @@ pub fn draft(drafts: &Drafts, pictures: &Pictures, contents: &Contents) -> Resul
     let workbook = || {
         let write = |path: &_| workbook::write(path, contents, &topics, &overview);
         let is_wanted = manifest.output.reports.contains(&ReportFormat::Xlsx);
-        is_wanted.then(|| drafts.attempt(None, ReportFormat::Xlsx.file_name(), write)).flatten()
+        is_wanted.then(|| drafts.stage_with(None, ReportFormat::Xlsx.file_name(), write)).flatten()
     };
     let (about_long_tables, about_pictures) = rayon::join(workbook, || pictures.finish());
     let later = Vec::from_iter(about_long_tables.into_iter().flatten().chain(about_pictures));

@@ -27,13 +27,13 @@ use crate::figure::{
     Drawn, Figure, Pictures, {self},
 };
 use crate::query::{Catalog, Comparison, ExperimentResults, QueryMode, QueryOptions};
-use crate::results::{ChartSize, Drafts, ReportFormat, path_in};
+use crate::results::{ChartSize, ReportFormat, StagingArea, record_path};
 
 /// The most charts that are kept for the workbook.
 const MAX_CHARTS_KEPT: usize = 40;
 
 pub struct Page<'a> {
-    drafts: &'a Drafts,
+    drafts: &'a StagingArea,
     pictures: &'a Pictures<'a>,
     contents: &'a Contents<'a>,
     catalog: &'a Catalog<'a>,
@@ -48,7 +48,7 @@ pub struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub fn new(
-        drafts: &'a Drafts,
+        drafts: &'a StagingArea,
         pictures: &'a Pictures,
         contents: &'a Contents,
         catalog: &'a Catalog,
@@ -138,7 +138,7 @@ impl<'a> Page<'a> {
             let name = &chart.figure.name;
             let file = format!("{name}.{}", output.charts.first()?);
             let mut figure = Figure::default().within(output).over(chart.figure.clone());
-            (figure.name, figure.place) = (name.clone(), path_in(experiment, name));
+            (figure.name, figure.place) = (name.clone(), record_path(experiment, name));
             let drawn = self.draw_built_in(&mut figure);
             let drawn = self.drafts.record_error(experiment, &file, drawn)?;
             self.pictures.add(experiment, name, &figure, &drawn.svg);
@@ -175,7 +175,7 @@ impl<'a> Page<'a> {
         for own in figures {
             let name = &own.figure.name;
             let shown =
-                self.shown(path_in(Some(figure::FOLDER), name), &own.figure, &own.drawn, None);
+                self.shown(record_path(Some(figure::FOLDER), name), &own.figure, &own.drawn, None);
             self.append(html::id("figure", name), name, &[], || {
                 Ok(html::charts(shown.as_slice()))
             })?;
@@ -262,7 +262,7 @@ impl<'a> Page<'a> {
             html::frame(self.contents.manifest, overview, &self.entries, has_workbook);
         let failed = self.linked_pictures.iter().filter(|&path| !made.contains(path));
         let dead_links: Vec<_> = failed.map(|path| links::file(path).0).collect();
-        self.drafts.attempt(None, ReportFormat::Html.file_name(), |path| {
+        self.drafts.stage_with(None, ReportFormat::Html.file_name(), |path| {
             let write = |mut body: File| {
                 let mut file = File::create(path)?;
                 file.write_all(top.as_bytes())?;
@@ -270,7 +270,7 @@ impl<'a> Page<'a> {
                 copy_without(body, &dead_links, &mut file)?;
                 file.write_all(bottom.as_bytes())
             };
-            body.and_then(write).map_err(Error::writing(path))
+            body.and_then(write).map_err(Error::cannot_write(path))
         });
     }
 }

@@ -1,11 +1,11 @@
 //! Which instances an experiment covers, in words.
 
-use crate::results::format::Coverage;
+use crate::results::format::InstanceSource;
 use crate::results::format::dice::GameRules;
 use crate::text::format::pluralize;
 use crate::text::parse::excerpt;
 
-impl Coverage {
+impl InstanceSource {
     pub(super) fn is_sample(&self) -> bool {
         self.seed.is_some()
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::text::named::named_enum;
 
 /// A spreadsheet's row limit, excluding the header.
-pub const SPREADSHEET_ROWS: u64 = 1_048_575;
+pub const MAX_SPREADSHEET_ROWS: u64 = 1_048_575;
 
 named_enum! {
     pub enum Dialect {
@@ -24,12 +24,12 @@ impl Dialect {
 
 /// A cell in canonical form: numbers have a decimal point and no separators.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Cell {
+pub struct TableCell {
     pub text: String,
     pub number: Option<f64>,
 }
 
-impl Cell {
+impl TableCell {
     pub fn write(&self, rows: &mut RowBuffer) {
         if self.number.is_some() {
             rows.plain_decimal(&self.text);
@@ -50,7 +50,7 @@ pub fn looks_like_formula(text: &str) -> bool {
 }
 
 /// A user's text without the `'` that [`RowBuffer::user_text`] may have put before it.
-pub fn unguarded(cell: &str) -> &str {
+pub fn strip_formula_guard(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell)
 }
 
@@ -184,7 +184,7 @@ mod tests {
         rows.plain_decimal("0.1250").end();
         assert_eq!(rows.bytes(), b"'=1+1;-5;\"-1,5\";'+x;'@a;'-inf;\"a\"\"b\nc\";0,1250\r\n");
         assert_eq!(byte_length_of_rows(&rows.bytes().repeat(3), 2), 2 * rows.bytes().len());
-        assert_eq!([unguarded("'=1"), unguarded("'t Hart")], ["=1", "'t Hart"]);
+        assert_eq!([strip_formula_guard("'=1"), strip_formula_guard("'t Hart")], ["=1", "'t Hart"]);
     }
 
     #[test]

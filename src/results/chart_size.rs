@@ -31,7 +31,7 @@ impl ChartSize {
     }
 
     /// Any size as narrow as a column counts as one.
-    pub fn is_for_a_paper(self) -> bool {
+    pub fn is_print_size(self) -> bool {
         self == Self::Page || self.millimetres()[0] <= 100.0
     }
 }

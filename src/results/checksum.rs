@@ -16,11 +16,11 @@ impl Checksum {
     }
 
     pub fn of_file(path: &Path) -> io::Result<Self> {
-        Ok(Self::so_far(&hash(File::open(path)?)?))
+        Ok(Self::from_hasher(&hash(File::open(path)?)?))
     }
 
     /// Concatenates two checksums, so that the first remains a prefix of the result.
-    pub fn followed_by(&self, other: &Self) -> Self {
+    pub fn concat(&self, other: &Self) -> Self {
         Self(format!("{self}{other}"))
     }
 
@@ -45,10 +45,10 @@ impl Checksum {
             hashers[0].update(&with_lf);
             hashers[1].update(&with_crlf);
         }
-        Ok(hashers.iter().any(|hasher| Self::so_far(hasher) == *self))
+        Ok(hashers.iter().any(|hasher| Self::from_hasher(hasher) == *self))
     }
 
-    pub(super) fn so_far(hasher: &Xxh3) -> Self {
+    pub(super) fn from_hasher(hasher: &Xxh3) -> Self {
         Self::from_bits(hasher.digest128())
     }
 

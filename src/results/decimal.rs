@@ -15,7 +15,7 @@ impl Decimal {
     }
 
     /// `None` if it is too large.
-    pub fn rounded(number: f64) -> Option<Self> {
+    pub fn from_f64(number: f64) -> Option<Self> {
         let scaled = (number * 10_000.0).round();
         (scaled < u128::MAX as f64).then(|| Self::from_ten_thousandths(scaled as u128))
     }
@@ -31,7 +31,7 @@ impl Decimal {
     }
 
     /// Formats it without trailing zeros.
-    pub fn trimmed(self) -> String {
+    pub fn to_trimmed_string(self) -> String {
         self.to_string().trim_end_matches('0').trim_end_matches('.').to_owned()
     }
 

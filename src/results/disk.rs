@@ -60,17 +60,19 @@ fn is_sync_unsupported(error: &io::Error) -> bool {
 }
 
 /// Removes a folder under `.work/`, if it is there.
-pub fn remove_folder(folder: &Path) -> Result<()> {
+pub fn remove_dir_if_exists(folder: &Path) -> Result<()> {
     match retry_if(is_sharing_error, || std::fs::remove_dir_all(folder)) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::writing(folder)(error)),
+        Err(error) if error.kind() != ErrorKind::NotFound => {
+            Err(Error::cannot_write(folder)(error))
+        }
         _ => Ok(()),
     }
 }
 
 /// Creates an empty folder under `.work/`, removing any previous contents.
-pub fn fresh_folder(folder: &Path) -> Result<()> {
-    remove_folder(folder)?;
-    std::fs::create_dir_all(folder).map_err(Error::writing(folder))
+pub fn recreate_dir(folder: &Path) -> Result<()> {
+    remove_dir_if_exists(folder)?;
+    std::fs::create_dir_all(folder).map_err(Error::cannot_write(folder))
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 
 /// A draft's length and checksum at some point, from which it can be resumed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Bookmark {
+pub struct DraftPosition {
     pub bytes: u64,
     pub rows: u64,
     pub checksum: Checksum,
@@ -31,30 +31,34 @@ pub struct Draft {
 
 impl Draft {
     pub fn create(path: PathBuf) -> Result<Self> {
-        let file = File::create(&path).map_err(Error::writing(&path))?;
+        let file = File::create(&path).map_err(Error::cannot_write(&path))?;
         Ok(Self { path, file, hasher: Xxh3::new(), bytes: 0, rows: 0 })
     }
 
     /// Truncates a draft to `position`. `None` unless it is intact up to there.
-    pub fn resume(path: PathBuf, position: &Bookmark) -> Option<Self> {
+    pub fn resume(path: PathBuf, position: &DraftPosition) -> Option<Self> {
         let file = File::options().read(true).write(true).open(&path).ok()?;
         let hasher = hash((&file).take(position.bytes))
             .ok()
-            .filter(|hasher| Checksum::so_far(hasher) == position.checksum)?;
+            .filter(|hasher| Checksum::from_hasher(hasher) == position.checksum)?;
         file.set_len(position.bytes).ok()?;
         Some(Self { path, file, hasher, bytes: position.bytes, rows: position.rows })
     }
 
     pub fn append(&mut self, bytes: &[u8], rows: u64) -> Result<()> {
-        self.file.write_all(bytes).map_err(Error::writing(&self.path))?;
+        self.file.write_all(bytes).map_err(Error::cannot_write(&self.path))?;
         self.hasher.update(bytes);
         self.bytes += bytes.len() as u64;
         self.rows += rows;
         Ok(())
     }
 
-    pub fn mark(&self) -> Bookmark {
-        Bookmark { bytes: self.bytes, rows: self.rows, checksum: Checksum::so_far(&self.hasher) }
+    pub fn position(&self) -> DraftPosition {
+        DraftPosition {
+            bytes: self.bytes,
+            rows: self.rows,
+            checksum: Checksum::from_hasher(&self.hasher),
+        }
     }
 }
 
@@ -64,7 +68,7 @@ pub struct TableDraft {
     schema: Schema,
     header: Vec<u8>,
     rows_per_part: u64,
-    full_parts: Vec<Bookmark>,
+    full_parts: Vec<DraftPosition>,
     part: Draft,
 }
 
@@ -81,7 +85,11 @@ impl TableDraft {
     }
 
     /// Writes a table that is never split.
-    pub fn whole(folder: &Path, schema: &Schema, rows: &RowBuffer) -> Result<DraftedTable> {
+    pub fn write_unsplit(
+        folder: &Path,
+        schema: &Schema,
+        rows: &RowBuffer,
+    ) -> Result<FinishedTable> {
         let mut table =
             Self::create(folder, &schema.with_bom(!rows.bytes().is_ascii()), rows.dialect(), None)?;
         table.append(rows.bytes(), rows.count())?;
@@ -93,7 +101,7 @@ impl TableDraft {
         schema: &Schema,
         dialect: Dialect,
         split_rows: Option<u64>,
-        positions: &[Bookmark],
+        positions: &[DraftPosition],
     ) -> Option<Self> {
         let mut parts = (1..)
             .zip(positions)
@@ -114,7 +122,7 @@ impl TableDraft {
         schema: &Schema,
         dialect: Dialect,
         split_rows: Option<u64>,
-        full_parts: Vec<Bookmark>,
+        full_parts: Vec<DraftPosition>,
         part: Draft,
     ) -> Self {
         let header = schema.header(dialect);
@@ -134,7 +142,7 @@ impl TableDraft {
             let remaining = self.rows_per_part - self.part.rows;
             let (head, rest) = bytes.split_at(byte_length_of_rows(bytes, remaining));
             self.part.append(head, remaining)?;
-            self.full_parts.push(self.part.mark());
+            self.full_parts.push(self.part.position());
             self.part = Draft::create(
                 self.folder.join(self.schema.file_name(self.full_parts.len() as u64 + 1)),
             )?;
@@ -145,18 +153,18 @@ impl TableDraft {
     }
 
     /// The current position in each part.
-    pub fn marks(&self) -> Vec<Bookmark> {
-        self.full_parts.iter().cloned().chain([self.part.mark()]).collect()
+    pub fn positions(&self) -> Vec<DraftPosition> {
+        self.full_parts.iter().cloned().chain([self.part.position()]).collect()
     }
 
-    pub fn finish(self) -> DraftedTable {
-        DraftedTable { parts: self.marks(), folder: self.folder, schema: self.schema }
+    pub fn finish(self) -> FinishedTable {
+        FinishedTable { parts: self.positions(), folder: self.folder, schema: self.schema }
     }
 }
 
 /// A complete table that is not yet under its final name.
-pub struct DraftedTable {
+pub struct FinishedTable {
     pub folder: PathBuf,
     pub schema: Schema,
-    pub parts: Vec<Bookmark>,
+    pub parts: Vec<DraftPosition>,
 }

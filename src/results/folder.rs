@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::journal::{Journal, matches_adopted, replace_file};
-use super::lock::{Access, Lock, spreadsheet_lock_file};
+use super::lock::{Lock, LockMode, spreadsheet_lock_file};
 use super::manifest::{FileRecord, Manifest, ManifestError};
 use super::{Checksum, StagedFile, WORK_DIR, disk};
 use crate::error::{Error, Result};
@@ -25,21 +25,21 @@ pub enum EditPolicy {
     Overwrite,
 }
 
-pub struct Folder {
+pub struct ResultsFolder {
     dir: PathBuf,
     manifest: Manifest,
-    edits: EditPolicy,
+    edit_policy: EditPolicy,
     /// The modification time of each file verified as intact, so that it is hashed only once.
     verified: RefCell<HashMap<String, SystemTime>>,
     adopted: HashMap<String, Checksum>,
     _lock: Lock,
 }
 
-impl Folder {
+impl ResultsFolder {
     /// Creates the folder if needed, locks it, and finishes any interrupted commit.
-    pub fn open(dir: &Path, access: Access, edits: EditPolicy) -> Result<Self> {
-        std::fs::create_dir_all(dir.join(WORK_DIR)).map_err(Error::writing(dir))?;
-        let lock = Lock::take(&dir.join(WORK_DIR).join("lock"), access, dir.display())?;
+    pub fn open(dir: &Path, access: LockMode, edits: EditPolicy) -> Result<Self> {
+        std::fs::create_dir_all(dir.join(WORK_DIR)).map_err(Error::cannot_write(dir))?;
+        let lock = Lock::acquire(&dir.join(WORK_DIR).join("lock"), access, dir.display())?;
         let mut manifest = match Manifest::read(dir)? {
             Some(Err(ManifestError::Damaged(_))) if edits == EditPolicy::Overwrite => {
                 Manifest::default()
@@ -47,13 +47,13 @@ impl Folder {
             Some(parsed) => parsed.map_err(|error| error.into_error(dir))?,
             None => Manifest::default(),
         };
-        if access == Access::Sole {
+        if access == LockMode::Exclusive {
             manifest = Journal::recover(dir, &manifest)?.unwrap_or(manifest);
         }
         Ok(Self {
             dir: dir.to_owned(),
             manifest,
-            edits,
+            edit_policy: edits,
             verified: RefCell::default(),
             adopted: HashMap::new(),
             _lock: lock,
@@ -62,16 +62,19 @@ impl Folder {
 
     /// Opens a folder of existing results. Its manifest must be valid, even with `--force`.
     pub fn open_results(dir: &Path, edits: EditPolicy) -> Result<Self> {
-        Manifest::of_results(dir)?;
-        Ok(Self { edits, ..Self::open(dir, Access::Sole, EditPolicy::Protect)? })
+        Manifest::read_required(dir)?;
+        Ok(Self {
+            edit_policy: edits,
+            ..Self::open(dir, LockMode::Exclusive, EditPolicy::Protect)?
+        })
     }
 
     pub fn dir(&self) -> &Path {
         &self.dir
     }
 
-    pub fn edits(&self) -> EditPolicy {
-        self.edits
+    pub fn edit_policy(&self) -> EditPolicy {
+        self.edit_policy
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -79,7 +82,7 @@ impl Folder {
     }
 
     /// A path under `.work/`.
-    pub fn work(&self, name: &str) -> PathBuf {
+    pub fn work_path(&self, name: &str) -> PathBuf {
         self.dir.join(WORK_DIR).join(name)
     }
 
@@ -105,7 +108,7 @@ impl Folder {
     }
 
     /// Writes a new file that the manifest will not list, so that nothing ever replaces it.
-    pub fn set_aside(&self, name: &str, bytes: &[u8]) -> Result<()> {
+    pub fn write_untracked(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.dir.join(name);
         if path.symlink_metadata().is_ok() {
             return Err(Error::at(
@@ -113,7 +116,7 @@ impl Folder {
                 "this appeared during the run; give the same command again",
             ));
         }
-        replace_file(&path, &self.work("aside.new"), bytes)
+        replace_file(&path, &self.work_path("aside.new"), bytes)
     }
 
     /// Fails, listing every conflict, unless all these paths may be written or removed.
@@ -148,7 +151,7 @@ impl Folder {
         {
             return Some(format!("{error}; close it in the other program"));
         }
-        match (self.edits, spreadsheet_lock_file(path), record) {
+        match (self.edit_policy, spreadsheet_lock_file(path), record) {
             (EditPolicy::Overwrite, ..) => None,
             (_, Some(lock), _) => Some(format!(
                 "it is open in a spreadsheet; close it, or if it is not open, delete {} or add \
@@ -175,12 +178,12 @@ impl Folder {
         }
         // Only a trial write is reliable, given ACLs, read-only mounts and links to other disks.
         let attempt = || {
-            let draft = self.work(PROBE_FILE);
+            let draft = self.work_path(PROBE_FILE);
             std::fs::write(&draft, "")?;
             disk::rename(&draft, &folder.join(PROBE_FILE))?;
             disk::remove_file(&folder.join(PROBE_FILE))
         };
-        attempt().map_err(Error::writing(folder))
+        attempt().map_err(Error::cannot_write(folder))
     }
 
     /// Renames an experiment whose name has changed only in letter case. On a case-insensitive file
@@ -197,7 +200,7 @@ impl Folder {
             [false, ..] => &[],
         };
         for step in steps_left.windows(2) {
-            disk::rename(&step[0], &step[1]).map_err(Error::writing(&step[0]))?;
+            disk::rename(&step[0], &step[1]).map_err(Error::cannot_write(&step[0]))?;
         }
         self.manifest.rename(old, new);
         self.commit(Manifest { drawn_from: None, ..self.manifest.clone() }, Vec::new())
@@ -218,7 +221,7 @@ impl Folder {
             // Otherwise a power cut could leave the new name on a file with nothing in it.
             disk::open_for_writing(&draft)
                 .and_then(|file| disk::sync(&file))
-                .map_err(Error::writing(&draft))?;
+                .map_err(Error::cannot_write(&draft))?;
             moves.push((
                 draft.strip_prefix(&self.dir).unwrap_or(&draft).to_string_lossy().into_owned(),
                 record.path.clone(),

@@ -42,17 +42,17 @@ impl Journal {
                 .parent()
                 .map_or(Ok(()), std::fs::create_dir_all)
                 .and_then(|()| disk::rename(&dir.join(draft), &path));
-            moved.map_err(Error::writing(&path))?;
+            moved.map_err(Error::cannot_write(&path))?;
         }
         for path in self.removals.iter().map(|name| dir.join(name)).filter(|path| path.exists()) {
-            disk::remove_file(&path).map_err(Error::writing(&path))?;
+            disk::remove_file(&path).map_err(Error::cannot_write(&path))?;
         }
         replace_file(
             &dir.join(manifest::FILE_NAME),
             &dir.join(WORK_DIR).join("manifest.new"),
             self.next.to_toml()?.as_bytes(),
         )?;
-        disk::remove_file(&Self::path(dir)).map_err(Error::writing(&Self::path(dir)))
+        disk::remove_file(&Self::path(dir)).map_err(Error::cannot_write(&Self::path(dir)))
     }
 
     /// Finishes an interrupted commit, skipping any file that was edited since.
@@ -113,5 +113,5 @@ pub fn replace_file(path: &Path, temporary: &Path, bytes: &[u8]) -> Result<()> {
         drop(file);
         disk::rename(temporary, path)
     };
-    write().map_err(Error::writing(path))
+    write().map_err(Error::cannot_write(path))
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    Sole,
+pub enum LockMode {
+    Exclusive,
     /// Alongside other shards.
     Shared,
 }
@@ -18,10 +18,10 @@ pub struct Lock {
 
 impl Lock {
     /// Acquires the lock at `path` without blocking. An error says that `subject` is busy.
-    pub fn take(path: &Path, access: Access, subject: impl std::fmt::Display) -> Result<Self> {
+    pub fn acquire(path: &Path, access: LockMode, subject: impl std::fmt::Display) -> Result<Self> {
         let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = opened.map_err(Error::writing(path))?;
-        match if access == Access::Sole { file.try_lock() } else { file.try_lock_shared() } {
+        let file = opened.map_err(Error::cannot_write(path))?;
+        match if access == LockMode::Exclusive { file.try_lock() } else { file.try_lock_shared() } {
             Ok(()) => Ok(Self { _file: file }),
             Err(TryLockError::WouldBlock) => Err(Error::at(
                 subject,

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Checksum, Output, Schema};
+use super::{Checksum, OutputSettings, Schema};
 use crate::error::{Error, Result};
 use crate::text::named::named_enum;
 
@@ -42,7 +42,7 @@ pub struct Manifest {
     pub overrides: Vec<String>,
     /// The config's folder relative to the results folder, if it names a font or a table by path.
     pub config_dir: Option<String>,
-    pub output: Output,
+    pub output: OutputSettings,
     #[serde(default)]
     pub experiments: Vec<ExperimentRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -60,7 +60,7 @@ pub struct ExperimentRecord {
     pub kind: String,
     /// Its values of the keys that its family varies.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub varied: Vec<Varied>,
+    pub varied: Vec<VariedSetting>,
     #[serde(flatten)]
     pub words: Captions,
     /// Covers everything that the tables depend on.
@@ -157,12 +157,12 @@ impl DefinitionRecord {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Varied {
+pub struct VariedSetting {
     pub key: String,
     pub value: String,
 }
 
-impl Varied {
+impl VariedSetting {
     pub fn describe(all: &[Self]) -> String {
         all.iter()
             .map(|Self { key, value }| format!("{key} = {value}"))
@@ -244,7 +244,7 @@ impl Default for Manifest {
             config: None,
             overrides: vec![],
             config_dir: None,
-            output: Output::default(),
+            output: OutputSettings::default(),
             experiments: vec![],
             tables: vec![],
             figures: vec![],
@@ -282,12 +282,12 @@ impl Manifest {
         match std::fs::read(&path) {
             Ok(bytes) => Ok(Some(Self::parse(&String::from_utf8_lossy(&bytes)))),
             Err(_) if !path.exists() => Ok(None),
-            Err(error) => Err(Error::reading(&path)(error)),
+            Err(error) => Err(Error::cannot_read(&path)(error)),
         }
     }
 
     /// The path of the config that last wrote a results folder, if its manifest records it.
-    pub fn config_of(dir: &Path) -> Option<PathBuf> {
+    pub fn config_path(dir: &Path) -> Option<PathBuf> {
         // Only the top-level keys are parsed, since a large family's records take a while.
         let text = std::fs::read_to_string(dir.join(FILE_NAME)).ok()?;
         let top: toml::Table = text.split("\n[output]").next()?.parse().ok()?;
@@ -295,11 +295,11 @@ impl Manifest {
     }
 
     /// The manifest of a folder that should hold results.
-    pub fn of_results(dir: &Path) -> Result<Self> {
+    pub fn read_required(dir: &Path) -> Result<Self> {
         let cause = match Self::read(dir)? {
             None => "it has no manifest.toml",
             Some(Ok(manifest))
-                if manifest.shown().count() + manifest.definitions().count() == 0 =>
+                if manifest.active_experiments().count() + manifest.definitions().count() == 0 =>
             {
                 "its manifest.toml lists no experiment"
             }
@@ -371,7 +371,7 @@ impl Manifest {
     }
 
     /// The experiments that the reports show.
-    pub fn shown(&self) -> impl Iterator<Item = &ExperimentRecord> + Clone {
+    pub fn active_experiments(&self) -> impl Iterator<Item = &ExperimentRecord> + Clone {
         self.experiments.iter().filter(|experiment| experiment.in_config)
     }
 

@@ -26,26 +26,28 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use cells::{Cell, Dialect, RowBuffer, SPREADSHEET_ROWS, looks_like_formula, unguarded};
+pub use cells::{
+    Dialect, MAX_SPREADSHEET_ROWS, RowBuffer, TableCell, looks_like_formula, strip_formula_guard,
+};
 pub use chart_size::{ChartSize, FontSize};
 pub use checksum::Checksum;
 pub use decimal::Decimal;
-pub use disk::{fresh_folder, remove_folder, rename};
-pub use draft::{Bookmark, Draft, DraftedTable, TableDraft};
-pub use folder::{EditPolicy, Folder, default_dir};
-pub use lock::{Access, Lock};
+pub use disk::{recreate_dir, remove_dir_if_exists, rename};
+pub use draft::{Draft, DraftPosition, FinishedTable, TableDraft};
+pub use folder::{EditPolicy, ResultsFolder, default_dir};
+pub use lock::{Lock, LockMode};
 pub use manifest::{
     Across, AnswerRecord, Captions, ColumnOrigin, DefinitionRecord, ExperimentRecord, FileRecord,
-    FileRole, Manifest, Varied, family_of,
+    FileRole, Manifest, VariedSetting, family_of,
 };
-pub use output::{ChartFormat, Output, ReportFormat};
+pub use output::{ChartFormat, OutputSettings, ReportFormat};
 pub use planned_table::PlannedTable;
 pub use previous_run::PreviousRun;
 pub use quick_reader::QuickReader;
 pub(crate) use record::record;
-pub use record::{Description, Field, ReadField, ReadRecord, Record};
+pub use record::{Field, ReadField, ReadRecord, Record, TableDescription};
 pub use schema::{CellType, Schema};
-pub use staging::{Drafts, StagedFile, path_in};
+pub use staging::{StagedFile, StagingArea, record_path};
 pub use table::{TableFile, TableReader};
 
 /// Holds drafts, checkpoints and locks, inside a results folder.

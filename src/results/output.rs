@@ -30,7 +30,7 @@ impl ReportFormat {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Output {
+pub struct OutputSettings {
     pub charts: Vec<ChartFormat>,
     pub reports: Vec<ReportFormat>,
     pub csv: Dialect,
@@ -44,13 +44,13 @@ pub struct Output {
     pub font: Option<String>,
 }
 
-impl Output {
+impl OutputSettings {
     pub fn draws_nothing(&self) -> bool {
         self.charts.is_empty() && self.reports.is_empty()
     }
 }
 
-impl Default for Output {
+impl Default for OutputSettings {
     fn default() -> Self {
         Self {
             charts: vec![ChartFormat::Svg, ChartFormat::Png],

@@ -3,7 +3,7 @@
 
 use num_bigint::BigUint;
 
-use super::{Cell, CellType, Decimal, RowBuffer, Schema};
+use super::{CellType, Decimal, RowBuffer, Schema, TableCell};
 use crate::text::named::Named;
 
 /// A value that fills one cell.
@@ -15,11 +15,11 @@ pub trait Field {
 
 pub trait ReadField: Field + Sized {
     /// `None` unless the cell holds such a value.
-    fn read(cell: &Cell) -> Option<Self>;
+    fn read(cell: &TableCell) -> Option<Self>;
 }
 
 /// A row struct's doc comments, which users are shown.
-pub struct Description {
+pub struct TableDescription {
     pub table: &'static str,
     pub rows: &'static str,
     /// Each column's name, and its comment if it has one.
@@ -30,7 +30,7 @@ pub trait Record {
     /// The table's file name, without its extension.
     const TABLE: &'static str;
     const COLUMNS: &'static [(&'static str, CellType)];
-    const DESCRIPTION: Description;
+    const DESCRIPTION: TableDescription;
     /// The last columns, all optional, which an earlier release did not write.
     const ADDED_COLUMNS: &'static [&'static str];
 
@@ -49,7 +49,7 @@ pub trait Record {
 
 pub trait ReadRecord: Record + Sized {
     /// Reads cells in column order. The error is the index of the first invalid cell.
-    fn read(cells: &[Cell]) -> Result<Self, usize>;
+    fn read(cells: &[TableCell]) -> Result<Self, usize>;
 }
 
 /// Declares a [`Record`]. One that borrows nothing can also be read back.
@@ -70,7 +70,7 @@ macro_rules! record {
             const COLUMNS: &'static [(&'static str, $crate::results::CellType)] =
                 &[$((stringify!($column), <$type as $crate::results::Field>::TYPE),)+];
             const ADDED_COLUMNS: &'static [&'static str] = &[$($(stringify!($added)),+)?];
-            const DESCRIPTION: $crate::results::Description = $crate::results::Description {
+            const DESCRIPTION: $crate::results::TableDescription = $crate::results::TableDescription {
                 table: $table,
                 rows: concat!($($rows),+),
                 columns: &[$((stringify!($column), concat!($($doc),*)),)+],
@@ -87,7 +87,7 @@ macro_rules! record {
     (@read $name:ident $life:lifetime { $($column:ident)+ }) => {};
     (@read $name:ident { $($column:ident)+ }) => {
         impl $crate::results::ReadRecord for $name {
-            fn read(cells: &[$crate::results::Cell]) -> Result<Self, usize> {
+            fn read(cells: &[$crate::results::TableCell]) -> Result<Self, usize> {
                 let mut indices = 0..;
                 Ok(Self { $($column: {
                     let index = indices.next().unwrap_or_default();
@@ -103,7 +103,7 @@ pub(crate) use record;
 macro_rules! integer_fields {
     ($($type:ty)+) => {$(
         impl Field for $type {
-            const TYPE: CellType = CellType::Whole;
+            const TYPE: CellType = CellType::Integer;
 
             #[inline]
             fn write(&self, rows: &mut RowBuffer) {
@@ -112,7 +112,7 @@ macro_rules! integer_fields {
         }
 
         impl ReadField for $type {
-            fn read(cell: &Cell) -> Option<Self> {
+            fn read(cell: &TableCell) -> Option<Self> {
                 cell.text.parse().ok()
             }
         }
@@ -122,7 +122,7 @@ macro_rules! integer_fields {
 integer_fields!(u32 u64 u128 usize i64);
 
 impl Field for BigUint {
-    const TYPE: CellType = CellType::Whole;
+    const TYPE: CellType = CellType::Integer;
 
     fn write(&self, rows: &mut RowBuffer) {
         rows.display(self);
@@ -130,13 +130,13 @@ impl Field for BigUint {
 }
 
 impl ReadField for BigUint {
-    fn read(cell: &Cell) -> Option<Self> {
+    fn read(cell: &TableCell) -> Option<Self> {
         cell.text.parse().ok()
     }
 }
 
 impl Field for bool {
-    const TYPE: CellType = CellType::Whole;
+    const TYPE: CellType = CellType::Integer;
 
     fn write(&self, rows: &mut RowBuffer) {
         rows.number(u8::from(*self));
@@ -144,7 +144,7 @@ impl Field for bool {
 }
 
 impl ReadField for bool {
-    fn read(cell: &Cell) -> Option<Self> {
+    fn read(cell: &TableCell) -> Option<Self> {
         match cell.text.as_str() {
             "0" => Some(false),
             "1" => Some(true),
@@ -162,7 +162,7 @@ impl Field for Decimal {
 }
 
 impl ReadField for Decimal {
-    fn read(cell: &Cell) -> Option<Self> {
+    fn read(cell: &TableCell) -> Option<Self> {
         Self::parse(&cell.text)
     }
 }
@@ -187,7 +187,7 @@ impl Field for String {
 }
 
 impl ReadField for String {
-    fn read(cell: &Cell) -> Option<Self> {
+    fn read(cell: &TableCell) -> Option<Self> {
         Some(cell.text.clone())
     }
 }
@@ -202,7 +202,7 @@ impl<T: Named> Field for T {
 }
 
 impl<T: Named> ReadField for T {
-    fn read(cell: &Cell) -> Option<Self> {
+    fn read(cell: &TableCell) -> Option<Self> {
         Self::from_name(&cell.text)
     }
 }
@@ -223,7 +223,7 @@ impl<T: Field> Field for Option<T> {
 }
 
 impl<T: ReadField> ReadField for Option<T> {
-    fn read(cell: &Cell) -> Option<Self> {
+    fn read(cell: &TableCell) -> Option<Self> {
         if cell.text.is_empty() { Some(None) } else { T::read(cell).map(Some) }
     }
 }

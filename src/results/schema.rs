@@ -9,7 +9,7 @@ use super::{Dialect, RowBuffer};
 /// Ordered so that each type can hold the values of those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CellType {
-    Whole,
+    Integer,
     Decimal,
     Text,
 }
@@ -38,7 +38,7 @@ impl Schema {
     pub fn push(&mut self, column: &str, cell_type: CellType) {
         self.columns.push(column.to_owned());
         match cell_type {
-            CellType::Whole => {}
+            CellType::Integer => {}
             CellType::Decimal => self.decimals.push(column.to_owned()),
             CellType::Text => self.texts.push(column.to_owned()),
         }
@@ -54,7 +54,7 @@ impl Schema {
         let type_of = |column| match (decimals.contains(column), texts.contains(column)) {
             (true, _) => CellType::Decimal,
             (_, true) => CellType::Text,
-            _ => CellType::Whole,
+            _ => CellType::Integer,
         };
         self.columns.iter().map(type_of).collect()
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Bookmark, Checksum, DraftedTable, FileRecord, FileRole, fresh_folder};
+use super::{Checksum, DraftPosition, FileRecord, FileRole, FinishedTable, recreate_dir};
 use crate::error::{Error, Result};
 use crate::text::format::summarize_names;
 
@@ -19,11 +19,11 @@ pub struct StagedFile {
 
 impl StagedFile {
     /// The parts of a table, which belongs in its experiment's folder or else at the top.
-    pub fn table(table: &DraftedTable, role: FileRole, experiment: Option<&str>) -> Vec<Self> {
-        let staged = |(part, position): (u64, &Bookmark)| {
+    pub fn table(table: &FinishedTable, role: FileRole, experiment: Option<&str>) -> Vec<Self> {
+        let staged = |(part, position): (u64, &DraftPosition)| {
             let name = table.schema.file_name(part);
             let record = FileRecord {
-                path: path_in(experiment, &name),
+                path: record_path(experiment, &name),
                 role,
                 experiment: experiment.map(String::from),
                 table: Some(table.schema.name.clone()),
@@ -37,10 +37,10 @@ impl StagedFile {
     }
 
     /// A file that is made from the experiments' tables.
-    pub fn drawn(draft: PathBuf, experiment: Option<&str>, name: &str) -> Result<Self> {
-        let bytes = draft.metadata().map_err(Error::reading(&draft))?.len();
-        let checksum = Checksum::of_file(&draft).map_err(Error::reading(&draft))?;
-        let path = path_in(experiment, name);
+    pub fn derived(draft: PathBuf, experiment: Option<&str>, name: &str) -> Result<Self> {
+        let bytes = draft.metadata().map_err(Error::cannot_read(&draft))?.len();
+        let checksum = Checksum::of_file(&draft).map_err(Error::cannot_read(&draft))?;
+        let path = record_path(experiment, name);
         let experiment = experiment.map(String::from);
         Ok(Self {
             draft,
@@ -58,11 +58,11 @@ impl StagedFile {
 }
 
 /// The path of an experiment's file, or of one at the top.
-pub fn path_in(experiment: Option<&str>, name: &str) -> String {
+pub fn record_path(experiment: Option<&str>, name: &str) -> String {
     experiment.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}"))
 }
 
-pub struct Drafts {
+pub struct StagingArea {
     folder: PathBuf,
     next_id: AtomicU64,
     state: Mutex<State>,
@@ -75,10 +75,10 @@ struct State {
     errors: Vec<(String, Error)>,
 }
 
-impl Drafts {
+impl StagingArea {
     /// Starts with an empty `folder`.
     pub fn new(folder: PathBuf) -> Result<Self> {
-        fresh_folder(&folder)?;
+        recreate_dir(&folder)?;
         Ok(Self { folder, next_id: AtomicU64::new(0), state: Mutex::default() })
     }
 
@@ -107,7 +107,7 @@ impl Drafts {
     }
 
     /// Calls `write` with a temporary path, and stages the result as `name` or records the error.
-    pub fn attempt<T>(
+    pub fn stage_with<T>(
         &self,
         experiment: Option<&str>,
         name: &str,
@@ -115,7 +115,7 @@ impl Drafts {
     ) -> Option<T> {
         let path = self.path(name);
         let written = write(&path).and_then(|result| {
-            self.add(StagedFile::drawn(path, experiment, name)?);
+            self.add(StagedFile::derived(path, experiment, name)?);
             Ok(result)
         });
         self.record_error(experiment, name, written)
@@ -127,7 +127,9 @@ impl Drafts {
         name: &str,
         result: Result<T>,
     ) -> Option<T> {
-        result.map_err(|error| self.state().errors.push((path_in(experiment, name), error))).ok()
+        result
+            .map_err(|error| self.state().errors.push((record_path(experiment, name), error)))
+            .ok()
     }
 
     /// The staged files sorted by path, and one error that summarizes any failures.

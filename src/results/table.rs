@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::cells::unguarded;
-use super::{Cell, CellType, Checksum, Dialect, FileRecord, ReadRecord, RowBuffer, Schema};
+use super::cells::strip_formula_guard;
+use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, RowBuffer, Schema, TableCell};
 use crate::error::{BadRows, Error, Result};
-use crate::spreadsheet::{self, Damage, Hints, Row, Sheet};
+use crate::spreadsheet::{self, Coercion, ReadHints, Row, SheetReader};
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
@@ -29,7 +29,10 @@ impl TableFile<'_> {
 
     /// Visits every row as an `R`. Each of `R`'s columns must be there, but for those that a release
     /// added at the end after this table was written: they read as empty.
-    pub fn each_record<R: ReadRecord>(&self, mut visit: impl FnMut(R) -> Result<()>) -> Result<()> {
+    pub fn for_each_record<R: ReadRecord>(
+        &self,
+        mut visit: impl FnMut(R) -> Result<()>,
+    ) -> Result<()> {
         let is_added = |(name, _): &&(&str, CellType)| {
             R::ADDED_COLUMNS.contains(name)
                 && !self.schema.columns.iter().any(|column| column == name)
@@ -38,7 +41,7 @@ impl TableFile<'_> {
         let schema = Schema::new(R::TABLE, &R::COLUMNS[..written]);
         let mut reader = TableFile { schema: &schema, ..*self }.open()?;
         while let Some(mut cells) = reader.next_row()? {
-            cells.resize_with(R::COLUMNS.len(), Cell::default);
+            cells.resize_with(R::COLUMNS.len(), TableCell::default);
             match R::read(&cells) {
                 Ok(record) => visit(record)?,
                 Err(column) => reader.reject_row(
@@ -54,7 +57,7 @@ impl TableFile<'_> {
 
     /// Warnings about changes since the file was written. Saving a table again from a spreadsheet
     /// changes only its formatting, which is not reported.
-    pub fn changes(&self) -> Result<Vec<String>> {
+    pub fn change_warnings(&self) -> Result<Vec<String>> {
         let path = self.path();
         if self.record.matches(&path) {
             return Ok(Vec::new());
@@ -78,8 +81,9 @@ impl TableFile<'_> {
                 hasher.update(row.bytes());
             }
         }
-        let is_as_written =
-            candidates.iter().any(|(_, hasher)| Checksum::so_far(hasher) == self.record.checksum);
+        let is_as_written = candidates
+            .iter()
+            .any(|(_, hasher)| Checksum::from_hasher(hasher) == self.record.checksum);
         let change = match self.record.rows {
             Some(written) if written != rows => {
                 Some(format!("it has {rows} rows, but was written with {written}"))
@@ -106,11 +110,11 @@ impl TableFile<'_> {
             ));
         }
         let known: Vec<_> = self.schema.columns.iter().map(String::as_str).collect();
-        let sheet = Sheet::open(&path, &Hints { known: &known, ..Hints::NONE })?;
+        let sheet = SheetReader::open(&path, &ReadHints { known: &known, ..ReadHints::NONE })?;
         let column = |(name, cell_type): (&String, CellType)| {
             let found = sheet.column(name)?.or(sheet.column(&format!("'{name}"))?);
             let index = found.ok_or_else(|| {
-                sheet.at_header(format!(
+                sheet.header_error(format!(
                     "the column `{name}` is missing; put it back, {RESTORE_ADVICE}"
                 ))
             })?;
@@ -134,7 +138,7 @@ pub struct TableReader {
     /// The file's path in its results folder.
     name: String,
     columns: Vec<Column>,
-    sheet: Sheet,
+    sheet: SheetReader,
     row: Row,
     bad_rows: BadRows,
     /// A warning, once some number has lost digits.
@@ -151,10 +155,10 @@ struct Column {
 }
 
 impl TableReader {
-    pub fn next_row(&mut self) -> Result<Option<Vec<Cell>>> {
+    pub fn next_row(&mut self) -> Result<Option<Vec<TableCell>>> {
         while let Some(row) = self.sheet.next_row()? {
             self.row = row;
-            if let Some(cause) = self.sheet.overflow(&self.row) {
+            if let Some(cause) = self.sheet.overflow_error(&self.row) {
                 self.bad_rows.add(self.sheet.path(), self.row.line, cause);
             } else if let Some(cells) = (0..self.columns.len()).map(|at| self.cell(at)).collect() {
                 return Ok(Some(cells));
@@ -163,11 +167,11 @@ impl TableReader {
         std::mem::take(&mut self.bad_rows).finish(self.sheet.path()).map(|()| None)
     }
 
-    fn cell(&mut self, column: usize) -> Option<Cell> {
+    fn cell(&mut self, column: usize) -> Option<TableCell> {
         let Column { name, cell_type, index } = &self.columns[column];
         let text = self.row.cell(*index);
         let ambiguous_mark = if *cell_type == CellType::Decimal {
-            spreadsheet::number::ambiguous_mark(text)
+            spreadsheet::number::ambiguous_separator(text)
         } else {
             None
         };
@@ -195,12 +199,13 @@ impl TableReader {
     fn find_decimal_mark(&self) -> Option<char> {
         let known: Vec<_> = self.columns.iter().map(|column| column.name.as_str()).collect();
         let mut sheet =
-            Sheet::open(self.sheet.path(), &Hints { known: &known, ..Hints::NONE }).ok()?;
+            SheetReader::open(self.sheet.path(), &ReadHints { known: &known, ..ReadHints::NONE })
+                .ok()?;
         while let Some(row) = sheet.next_row().ok()? {
             let mark = |column: &Column| {
-                spreadsheet::number::decimal_mark(
+                spreadsheet::number::decimal_separator(
                     row.cell(column.index),
-                    column.cell_type == CellType::Whole,
+                    column.cell_type == CellType::Integer,
                 )
             };
             let mut numbers =
@@ -222,20 +227,20 @@ impl TableReader {
 }
 
 /// The cell, and whether it has lost digits.
-fn read_cell(text: &str, cell_type: CellType) -> Result<(Cell, bool), String> {
+fn read_cell(text: &str, cell_type: CellType) -> Result<(TableCell, bool), String> {
     if text.is_empty() || cell_type == CellType::Text {
-        return Ok((Cell { text: unguarded(text).to_owned(), number: None }, false));
+        return Ok((TableCell { text: strip_formula_guard(text).to_owned(), number: None }, false));
     }
     if let "inf" | "-inf" = text {
-        return Ok((Cell { text: text.to_owned(), number: text.parse().ok() }, false));
+        return Ok((TableCell { text: text.to_owned(), number: text.parse().ok() }, false));
     }
-    if let (CellType::Whole, Ok(number)) = (cell_type, text.parse::<i64>()) {
-        return Ok((Cell { text: number.to_string(), number: Some(number as f64) }, false));
+    if let (CellType::Integer, Ok(number)) = (cell_type, text.parse::<i64>()) {
+        return Ok((TableCell { text: number.to_string(), number: Some(number as f64) }, false));
     }
-    let digits = spreadsheet::number::read(text, cell_type == CellType::Whole)
-        .filter(|digits| digits.whole.len() <= 100);
-    let digits = digits.ok_or_else(|| match spreadsheet::turned_into(text) {
-        Some(damage) if damage != Damage::Number => {
+    let digits = spreadsheet::number::parse(text, cell_type == CellType::Integer)
+        .filter(|digits| digits.integer.len() <= 100);
+    let digits = digits.ok_or_else(|| match spreadsheet::detect_coercion(text) {
+        Some(damage) if damage != Coercion::Number => {
             format!(
                 "which a spreadsheet turned into {damage}; type the number again, {RESTORE_ADVICE}"
             )
@@ -243,9 +248,9 @@ fn read_cell(text: &str, cell_type: CellType) -> Result<(Cell, bool), String> {
         _ => "which is not a number".to_owned(),
     })?;
     let text = match cell_type {
-        CellType::Decimal => format!("{}.{:0<4}", digits.whole, digits.fraction),
-        _ if digits.fraction.is_empty() => digits.whole,
+        CellType::Decimal => format!("{}.{:0<4}", digits.integer, digits.fraction),
+        _ if digits.fraction.is_empty() => digits.integer,
         _ => return Err("which is not a whole number".into()),
     };
-    Ok((Cell { number: text.parse().ok(), text }, digits.is_rounded))
+    Ok((TableCell { number: text.parse().ok(), text }, digits.is_rounded))
 }

@@ -2,8 +2,8 @@ use std::path::Path;
 
 use super::*;
 
-fn open(dir: &Path) -> Folder {
-    Folder::open(dir, Access::Sole, EditPolicy::Protect).unwrap()
+fn open(dir: &Path) -> ResultsFolder {
+    ResultsFolder::open(dir, LockMode::Exclusive, EditPolicy::Protect).unwrap()
 }
 
 #[track_caller]
@@ -12,10 +12,10 @@ fn assert_fails<T>(result: crate::error::Result<T>, cause: &str) {
     assert!(message.contains(cause), "{message}");
 }
 
-fn stage(folder: &Folder, names: &[&str], text: &str) -> Vec<StagedFile> {
+fn stage(folder: &ResultsFolder, names: &[&str], text: &str) -> Vec<StagedFile> {
     let draft = |name: &&str| {
-        std::fs::write(folder.work(name), text).unwrap();
-        StagedFile::drawn(folder.work(name), Some("x"), name).unwrap()
+        std::fs::write(folder.work_path(name), text).unwrap();
+        StagedFile::derived(folder.work_path(name), Some("x"), name).unwrap()
     };
     names.iter().map(draft).collect()
 }
@@ -83,14 +83,14 @@ fn a_file_edited_during_a_run_stops_the_commit() {
 #[test]
 fn shards_share_a_folder_but_runs_do_not() {
     let dir = tempfile::tempdir().unwrap();
-    let attempt = |access| Folder::open(dir.path(), access, EditPolicy::Protect);
-    let shard = attempt(Access::Shared).unwrap();
-    attempt(Access::Shared).unwrap();
-    assert_fails(attempt(Access::Sole), "it is busy");
+    let attempt = |access| ResultsFolder::open(dir.path(), access, EditPolicy::Protect);
+    let shard = attempt(LockMode::Shared).unwrap();
+    attempt(LockMode::Shared).unwrap();
+    assert_fails(attempt(LockMode::Exclusive), "it is busy");
     drop(shard);
-    let _run = attempt(Access::Sole).unwrap();
-    assert_fails(attempt(Access::Shared), "it is busy");
-    assert_fails(attempt(Access::Sole), "it is busy");
+    let _run = attempt(LockMode::Exclusive).unwrap();
+    assert_fails(attempt(LockMode::Shared), "it is busy");
+    assert_fails(attempt(LockMode::Exclusive), "it is busy");
 }
 
 #[test]

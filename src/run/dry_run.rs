@@ -12,7 +12,7 @@ use crate::report::{
     MAX_WORKBOOK_ROWS, {self},
 };
 use crate::results::{ChartFormat, Manifest, PlannedTable, ReportFormat};
-use crate::sweep::{Estimate, Shard};
+use crate::sweep::{Shard, TimeEstimate};
 use crate::text::format::{format_duration, pluralize};
 
 /// How long to work on one experiment's chunks, and on all of theirs together.
@@ -145,8 +145,8 @@ fn total_time(
         task.record.warnings.iter().for_each(warn);
         total += began.elapsed().as_secs_f64();
         match task.job.estimate(trial)? {
-            Estimate::About { seconds } => total += seconds / share,
-            Estimate::MoreThan { seconds } => {
+            TimeEstimate::About { seconds } => total += seconds / share,
+            TimeEstimate::MoreThan { seconds } => {
                 total += seconds;
                 is_known = false;
             }

@@ -14,10 +14,10 @@ use crate::error::Result;
 use crate::report;
 use crate::results::manifest::VERSION;
 use crate::results::{
-    Captions, Checksum, ExperimentRecord, FileRole, Folder, Manifest, Output, StagedFile,
-    family_of, path_in, remove_folder,
+    Captions, Checksum, ExperimentRecord, FileRole, Manifest, OutputSettings, ResultsFolder,
+    StagedFile, family_of, record_path, remove_dir_if_exists,
 };
-use crate::sweep::{Finished, SweepContext};
+use crate::sweep::{SweepContext, SweepOutput};
 use crate::text::path::relative_path;
 
 /// A commit rewrites the whole manifest. So finished experiments wait, and go in together, after
@@ -25,7 +25,7 @@ use crate::text::path::relative_path;
 const WORK_PER_COMMIT: u32 = 10;
 
 pub struct Ledger {
-    folder: Folder,
+    folder: ResultsFolder,
     folder_plan: FolderPlan,
     /// By chosen experiment, its words and its config's warnings. These can change while its tables stay as they are.
     remarks: HashMap<String, (Captions, Vec<String>)>,
@@ -40,7 +40,7 @@ struct Entry {
 }
 
 /// The names of the tasks whose tables the folder already has, unedited.
-pub fn up_to_date(folder: &Folder, tasks: &[Task]) -> HashSet<String> {
+pub fn up_to_date(folder: &ResultsFolder, tasks: &[Task]) -> HashSet<String> {
     let manifest = folder.manifest();
     let tables = manifest.tables_by_experiment();
     let wanted: HashMap<_, _> =
@@ -56,7 +56,7 @@ pub fn up_to_date(folder: &Folder, tasks: &[Task]) -> HashSet<String> {
 
 /// Renames the folders whose names, cut to this `level`, have changed only in letter case.
 fn follow_letter_case(
-    folder: &mut Folder,
+    folder: &mut ResultsFolder,
     names: &[String],
     level: fn(&str) -> &str,
 ) -> Result<()> {
@@ -76,7 +76,7 @@ fn follow_letter_case(
 
 /// Removes the files of a user's table or figure whose name has changed only in letter case. Where the file
 /// system ignores case, they would stand in the way of the new ones.
-fn forget_respelled(folder: &mut Folder, folder_plan: &FolderPlan) -> Result<()> {
+fn forget_respelled(folder: &mut ResultsFolder, folder_plan: &FolderPlan) -> Result<()> {
     let wanted: HashMap<_, _> = folder_plan
         .own
         .paths(&folder_plan.output)
@@ -94,11 +94,11 @@ fn forget_respelled(folder: &mut Folder, folder_plan: &FolderPlan) -> Result<()>
 }
 
 impl Ledger {
-    pub fn new(mut folder: Folder, folder_plan: FolderPlan, tasks: &[Task]) -> Result<Self> {
+    pub fn new(mut folder: ResultsFolder, folder_plan: FolderPlan, tasks: &[Task]) -> Result<Self> {
         follow_letter_case(&mut folder, &folder_plan.names, family_of)?;
         follow_letter_case(&mut folder, &folder_plan.names, |name| name)?;
         forget_respelled(&mut folder, &folder_plan)?;
-        tasks.iter().for_each(|task| folder.adopt(path_in(Some(&task.record.name), DEAL_FILE)));
+        tasks.iter().for_each(|task| folder.adopt(record_path(Some(&task.record.name), DEAL_FILE)));
         let remarks = |Task { record, .. }: &Task| {
             (record.name.clone(), (record.words.clone(), record.config_warnings.clone()))
         };
@@ -106,7 +106,7 @@ impl Ledger {
         Ok(Self { folder, folder_plan, remarks, waiting: Vec::new(), commit_due: Instant::now() })
     }
 
-    pub fn folder(&self) -> &Folder {
+    pub fn folder(&self) -> &ResultsFolder {
         &self.folder
     }
 
@@ -114,7 +114,7 @@ impl Ledger {
         &self.folder_plan.names
     }
 
-    pub fn output(&self) -> &Output {
+    pub fn output(&self) -> &OutputSettings {
         &self.folder_plan.output
     }
 
@@ -180,7 +180,7 @@ impl Ledger {
 
     /// Identifies all that the comparisons, charts and user's tables are made from.
     fn stamp(&self, manifest: &Manifest) -> Checksum {
-        let shown = manifest.shown().map(|record| {
+        let shown = manifest.active_experiments().map(|record| {
             (&record.name, &record.fingerprint, &record.words, &record.config_warnings)
         });
         let Manifest { version, title, config, overrides, output, .. } = manifest;
@@ -195,7 +195,8 @@ impl Ledger {
         pending: impl Iterator<Item = &'a Task> + Clone,
     ) -> Result<()> {
         let planned = self.manifest_with(pending.clone().map(|task| task.record.clone()).collect());
-        let mut kept: HashSet<&str> = planned.shown().map(|record| &*record.name).collect();
+        let mut kept: HashSet<&str> =
+            planned.active_experiments().map(|record| &*record.name).collect();
         let earlier = self.folder.manifest().tables_by_experiment();
         let mut touched = self.folder_plan.publication(scope).touched_paths(&planned)?;
         for task in pending {
@@ -212,7 +213,7 @@ impl Ledger {
     pub fn enter(
         &mut self,
         mut record: ExperimentRecord,
-        finished: Finished,
+        finished: SweepOutput,
         context: SweepContext,
     ) -> Result<()> {
         if finished.long_tables.iter().any(|table| table.parts.iter().all(|part| part.rows == 0)) {
@@ -245,7 +246,7 @@ impl Ledger {
         next.tables.iter_mut().chain(&mut next.figures).for_each(|record| record.schema = None);
         let tables = waiting.iter_mut().flat_map(|entry| entry.tables.drain(..)).collect();
         self.folder.commit(Manifest { drawn_from: None, ..next }, tables)?;
-        waiting.iter().try_for_each(|entry| remove_folder(&entry.context.work))?;
+        waiting.iter().try_for_each(|entry| remove_dir_if_exists(&entry.context.work))?;
         self.commit_due = Instant::now() + began.elapsed() * WORK_PER_COMMIT;
         Ok(())
     }
@@ -259,10 +260,10 @@ impl Ledger {
     }
 
     /// Repeats the warnings that still stand, even where nothing was run.
-    pub fn close(self) -> Folder {
+    pub fn close(self) -> ResultsFolder {
         self.folder
             .manifest()
-            .shown()
+            .active_experiments()
             .flat_map(ExperimentRecord::all_warnings)
             .for_each(console::warn);
         self.folder.manifest().definitions().flat_map(|own| &own.warnings).for_each(console::warn);
@@ -271,7 +272,8 @@ impl Ledger {
 }
 
 fn note_left(manifest: &Manifest, verbosity: Verbosity) {
-    let shown: HashSet<&str> = manifest.shown().map(ExperimentRecord::family).collect();
+    let shown: HashSet<&str> =
+        manifest.active_experiments().map(ExperimentRecord::family).collect();
     let mut left: BTreeMap<(&str, bool), usize> = BTreeMap::new();
     for record in manifest.experiments.iter().filter(|record| !record.in_config) {
         *left.entry((record.family(), record.varied.is_empty())).or_default() += 1;

@@ -33,7 +33,7 @@ use self::task::Task;
 use self::user_outputs::UserOutputs;
 use crate::console::Verbosity;
 use crate::error::Result;
-use crate::results::{Access, EditPolicy, Folder, Lock, Output, path_in};
+use crate::results::{EditPolicy, Lock, LockMode, OutputSettings, ResultsFolder, record_path};
 use crate::sweep::SweepContext;
 
 /// Whether to take the tables from a sweep now, or from shards that have done it.
@@ -51,8 +51,8 @@ pub struct RunOptions {
 }
 
 /// Brings the results folder up to date with the plan.
-pub fn run(mut plan: RunPlan, origin: TableSource, options: RunOptions) -> Result<Folder> {
-    let folder = Folder::open(&plan.dir, Access::Sole, options.edits)?;
+pub fn run(mut plan: RunPlan, origin: TableSource, options: RunOptions) -> Result<ResultsFolder> {
+    let folder = ResultsFolder::open(&plan.dir, LockMode::Exclusive, options.edits)?;
     let only = plan.folder_plan.only;
     let mut ledger = Ledger::new(folder, plan.folder_plan, &plan.tasks)?;
     Task::read_previous_runs(
@@ -84,10 +84,10 @@ pub fn run(mut plan: RunPlan, origin: TableSource, options: RunOptions) -> Resul
 
 /// Does one shard's part of every experiment, and leaves it under `.work/` for a merge.
 pub fn run_shard(mut plan: RunPlan, shard: Shard, options: RunOptions) -> Result<()> {
-    let folder = Folder::open(&plan.dir, Access::Shared, options.edits)?;
-    let _lock = Lock::take(
-        &folder.work(&format!("{}.lock", shard.folder_name())),
-        Access::Sole,
+    let folder = ResultsFolder::open(&plan.dir, LockMode::Shared, options.edits)?;
+    let _lock = Lock::acquire(
+        &folder.work_path(&format!("{}.lock", shard.folder_name())),
+        LockMode::Exclusive,
         format!("shard {shard} of {}", plan.dir.display()),
     )?;
     Task::read_previous_runs(
@@ -112,12 +112,12 @@ pub fn run_shard(mut plan: RunPlan, shard: Shard, options: RunOptions) -> Result
 }
 
 /// Redraws the charts and reports from the tables as they now are.
-pub fn plot(dir: &Path, edits: EditPolicy, verbosity: Verbosity) -> Result<Folder> {
-    let mut folder = Folder::open_results(dir, edits)?;
+pub fn plot(dir: &Path, edits: EditPolicy, verbosity: Verbosity) -> Result<ResultsFolder> {
+    let mut folder = ResultsFolder::open_results(dir, edits)?;
     let mut next = folder.manifest().clone();
     if next.output.draws_nothing() {
-        let Output { charts, reports, .. } = Output::default();
-        next.output = Output { charts, reports, ..next.output };
+        let OutputSettings { charts, reports, .. } = OutputSettings::default();
+        next.output = OutputSettings { charts, reports, ..next.output };
     }
     let own = &UserOutputs::of_folder(dir, &next)?;
     let publication = Publication { own, scope: &Scope::Plot, drops_failures: false };
@@ -167,7 +167,7 @@ fn select(
     }
     task.select(verbosity)?;
     if let Some(checksum) = &task.checksum {
-        context.fingerprint = context.fingerprint.followed_by(checksum);
+        context.fingerprint = context.fingerprint.concat(checksum);
     }
     if origin == TableSource::Shards { task.job.check_shards(context) } else { Ok(()) }
 }
@@ -185,7 +185,7 @@ fn sweep(
     };
     let finished = finished.map_err(|error| error.or_at(&context.name))?;
     if let Some((name, bytes)) = &task.backup {
-        ledger.folder().set_aside(&path_in(Some(&context.name), name), bytes)?;
+        ledger.folder().write_untracked(&record_path(Some(&context.name), name), bytes)?;
     }
     ledger.enter(task.record, finished, context)
 }
@@ -204,10 +204,15 @@ fn note_skipped(tasks: &[Task], is_skipped: impl Fn(&Task) -> bool, verbosity: V
     }
 }
 
-fn context(folder: &Folder, output: &Output, task: &Task, options: RunOptions) -> SweepContext {
+fn context(
+    folder: &ResultsFolder,
+    output: &OutputSettings,
+    task: &Task,
+    options: RunOptions,
+) -> SweepContext {
     SweepContext {
         name: task.record.name.clone(),
-        work: folder.work("experiments").join(&task.record.name),
+        work: folder.work_path("experiments").join(&task.record.name),
         fingerprint: task.record.fingerprint.clone(),
         dialect: output.csv,
         split_rows: output.split_rows,

@@ -11,7 +11,7 @@ use crate::config::{
 };
 use crate::console::Verbosity;
 use crate::error::{Error, Result};
-use crate::results::{ExperimentRecord, Manifest, Output, default_dir, family_of};
+use crate::results::{ExperimentRecord, Manifest, OutputSettings, default_dir, family_of};
 use crate::text::parse::format_choices;
 use crate::text::path::relative_path;
 
@@ -37,7 +37,7 @@ pub struct FolderPlan {
     pub config: PathBuf,
     pub overrides: Vec<String>,
     pub title: String,
-    pub output: Output,
+    pub output: OutputSettings,
     /// Every experiment in the config, chosen or not.
     pub names: Vec<String>,
     pub own: UserOutputs,
@@ -125,7 +125,7 @@ impl RunPlan {
 fn claim_default(config: &Path) -> Result<PathBuf> {
     let dir = default_dir(config);
     let here = |path: &Path| relative_path(Path::new(""), path);
-    let owner = Manifest::config_of(&dir).filter(|owner| owner.is_file());
+    let owner = Manifest::config_path(&dir).filter(|owner| owner.is_file());
     let Some(owner) = owner.and_then(|it| here(&it)).filter(|it| Some(it) != here(config).as_ref())
     else {
         return Ok(dir);

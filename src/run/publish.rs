@@ -16,8 +16,8 @@ use crate::report::{
     Contents, {self},
 };
 use crate::results::{
-    Checksum, DefinitionRecord, Drafts, EditPolicy, FileRecord, FileRole, Folder, Manifest,
-    ReportFormat, StagedFile, remove_folder,
+    Checksum, DefinitionRecord, EditPolicy, FileRecord, FileRole, Manifest, ReportFormat,
+    ResultsFolder, StagedFile, StagingArea, remove_dir_if_exists,
 };
 use crate::table::{self};
 use crate::text::named::Named;
@@ -69,7 +69,7 @@ impl Scope {
 /// The files of the config's experiments, and all that belong to no experiment.
 pub fn current_files(manifest: &Manifest) -> impl Iterator<Item = &FileRecord> {
     let shown: HashSet<&str> =
-        manifest.shown().flat_map(|record| [&*record.name, record.family()]).collect();
+        manifest.active_experiments().flat_map(|record| [&*record.name, record.family()]).collect();
     let files = manifest.files.iter();
     files.filter(move |file| file.experiment.as_deref().is_none_or(|name| shown.contains(name)))
 }
@@ -77,7 +77,7 @@ pub fn current_files(manifest: &Manifest) -> impl Iterator<Item = &FileRecord> {
 /// A stamp that also says which files there are, so that one that the manifest has lost is missed.
 pub fn with_paths<'f>(stamp: &Checksum, files: impl Iterator<Item = &'f FileRecord>) -> Checksum {
     let paths = BTreeSet::from_iter(files.map(|file| &file.path));
-    stamp.followed_by(&Checksum::of(format!("{paths:?}")))
+    stamp.concat(&Checksum::of(format!("{paths:?}")))
 }
 
 impl Publication<'_> {
@@ -106,21 +106,21 @@ impl Publication<'_> {
     /// If some cannot be made, the others still are, and the failure is returned after that.
     pub fn write(
         &self,
-        folder: &mut Folder,
+        folder: &mut ResultsFolder,
         mut next: Manifest,
         verbosity: Verbosity,
         stamp: Option<Checksum>,
     ) -> Result<()> {
-        let (dir, work) = (&*self.own.dir, folder.work("drawn"));
-        let drafts = &Drafts::new(work.clone())?;
+        let (dir, work) = (&*self.own.dir, folder.work_path("drawn"));
+        let drafts = &StagingArea::new(work.clone())?;
         let fonts = next.output.font.as_ref().map(|font| Fonts::load(&self.own.base.join(font)));
         // A run has checked its font. Without it, `plot` can still draw most things.
         let fonts = fonts
             .and_then(|fonts| fonts.map_err(|cause| console::warn(format!("font: {cause}"))).ok())
             .unwrap_or_default();
         let pictures = &Pictures::new(drafts, &fonts);
-        let (edits, scope) = (folder.edits(), self.scope);
-        let cache = &AnswerCache::new(folder.work("answers"));
+        let (edits, scope) = (folder.edit_policy(), self.scope);
+        let cache = &AnswerCache::new(folder.work_path("answers"));
         if edits == EditPolicy::Overwrite {
             cache.remove_unused();
         }
@@ -170,7 +170,7 @@ impl Publication<'_> {
             if error.is_none() { stamp.map(|it| with_paths(&it, files)) } else { None };
         next.reports_lag = !self.scope.has_reports();
         folder.commit(next, ready)?;
-        remove_folder(&work)?;
+        remove_dir_if_exists(&work)?;
         error.map_or(Ok(()), Err)
     }
 

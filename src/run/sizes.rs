@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::experiment::Outline;
-use crate::results::{Output, PlannedTable, SPREADSHEET_ROWS};
+use crate::results::{MAX_SPREADSHEET_ROWS, OutputSettings, PlannedTable};
 use crate::text::format::{pluralize, with_thousands_separators};
 
 /// The most files that one table may be split into.
@@ -10,12 +10,12 @@ const MAX_PARTS: u128 = 10_000;
 /// In all of an experiment's summary tables, which are made in memory.
 const MAX_SUMMARY_ROWS: u128 = 10_000_000;
 
-pub fn parts(rows: u128, output: &Output) -> u128 {
+pub fn parts(rows: u128, output: &OutputSettings) -> u128 {
     output.split_rows.map_or(1, |each| rows.div_ceil(each.into()).max(1))
 }
 
 /// Fails past a limit, and otherwise returns any warnings.
-pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
+pub fn check(outline: &Outline, output: &OutputSettings) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     for table in &outline.long_tables {
         let length = length(table, outline.is_filtered);
@@ -45,26 +45,26 @@ pub fn check(outline: &Outline, output: &Output) -> Result<Vec<String>> {
             with_thousands_separators(MAX_SUMMARY_ROWS)
         )));
     }
-    if longest.rows > SPREADSHEET_ROWS.into() {
+    if longest.rows > MAX_SPREADSHEET_ROWS.into() {
         warnings.push(too_long(&length, "to shorten it, split the experiment"));
     }
     Ok(warnings)
 }
 
 /// For a table of the user's own, if a file of it is too long.
-pub fn spreadsheet_warning(path: &str, rows: u64, output: &Output) -> Option<String> {
+pub fn spreadsheet_warning(path: &str, rows: u64, output: &OutputSettings) -> Option<String> {
     splitting_advice(&format!("{path} has {}", pluralize(rows, "row")), rows.into(), output)
 }
 
-fn splitting_advice(length: &str, rows: u128, output: &Output) -> Option<String> {
-    (rows.min(output.split_rows.unwrap_or(u64::MAX).into()) > SPREADSHEET_ROWS.into())
+fn splitting_advice(length: &str, rows: u128, output: &OutputSettings) -> Option<String> {
+    (rows.min(output.split_rows.unwrap_or(u64::MAX).into()) > MAX_SPREADSHEET_ROWS.into())
         .then(|| too_long(length, "to split it, set split_rows = 1_000_000 under [output]"))
 }
 
 fn too_long(length: &str, fix: &str) -> String {
     format!(
         "{length}, and a spreadsheet silently stops at {}; {fix}",
-        with_thousands_separators(SPREADSHEET_ROWS)
+        with_thousands_separators(MAX_SPREADSHEET_ROWS)
     )
 }
 

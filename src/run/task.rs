@@ -16,7 +16,8 @@ use crate::experiment::{
 };
 use crate::results::manifest::{Machine, VERSION};
 use crate::results::{
-    Checksum, ExperimentRecord, Manifest, Output, PreviousRun, Varied, family_of, path_in,
+    Checksum, ExperimentRecord, Manifest, OutputSettings, PreviousRun, VariedSetting, family_of,
+    record_path,
 };
 use crate::sweep::Job;
 
@@ -34,21 +35,21 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn new(plan: ExperimentPlan, output: &Output) -> Result<Self> {
+    pub fn new(plan: ExperimentPlan, output: &OutputSettings) -> Result<Self> {
         let ExperimentPlan {
             name,
             varied,
-            words,
+            captions: words,
             location: place,
             settings,
-            other_keys,
+            unrecorded_keys: other_keys,
             kind,
             puzzle,
             mut warnings,
         } = plan;
         let label = format!("{place}: {}", family_of(&name));
         let place = |error: Error| {
-            error.or_at(&label).in_family(family_of(&name), &Varied::describe(&varied))
+            error.or_at(&label).in_family(family_of(&name), &VariedSetting::describe(&varied))
         };
         let job = build(puzzle).map_err(place)?;
         let outline = job.outline();
@@ -125,7 +126,7 @@ impl Task {
         let name = self.record.name.clone();
         let mut ticker = Spinner::new(verbosity);
         self.select_watched(&mut |progress| {
-            ticker.show(format_args!("{name}: {progress}"));
+            ticker.set_message(format_args!("{name}: {progress}"));
             Ok(())
         })
     }
@@ -135,8 +136,14 @@ impl Task {
         watch: &mut dyn FnMut(DrawProgress) -> Result<()>,
     ) -> Result<()> {
         let (previous, record) = (&self.previous, &mut self.record);
-        let mut context =
-            SelectionContext { changed_key, watch, previous, record, checksum: None, backup: None };
+        let mut context = SelectionContext {
+            changed_key,
+            on_progress: watch,
+            previous,
+            record,
+            checksum: None,
+            backup: None,
+        };
         let chosen = self.job.select(&mut context);
         (self.checksum, self.backup) = (context.checksum, context.backup);
         chosen.map_err(|error| self.place(error))
@@ -145,17 +152,17 @@ impl Task {
     fn place(&self, error: Error) -> Error {
         error
             .or_at(&self.label)
-            .in_family(self.record.family(), &Varied::describe(&self.record.varied))
+            .in_family(self.record.family(), &VariedSetting::describe(&self.record.varied))
     }
 
     /// Every path that the experiment's tables may take.
-    pub fn table_paths(&self, output: &Output) -> Vec<String> {
+    pub fn table_paths(&self, output: &OutputSettings) -> Vec<String> {
         let outline = self.job.outline();
         let parts = outline.long_tables.iter().flat_map(|table| {
             (1..=sizes::parts(table.rows, output) as u64).map(|part| table.schema.file_name(part))
         });
         let names = parts.chain(outline.summaries.iter().map(|table| table.schema.file_name(1)));
-        names.map(|name| path_in(Some(&self.record.name), &name)).collect()
+        names.map(|name| record_path(Some(&self.record.name), &name)).collect()
     }
 }
 

@@ -6,7 +6,7 @@ const MONTHS: [&str; 16] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Damage {
+pub enum Coercion {
     #[error("an error value")]
     ErrorValue,
     #[error("a number")]
@@ -16,7 +16,7 @@ pub enum Damage {
 }
 
 /// Guesses what a spreadsheet coerced a cell to, given that it should hold other text.
-pub fn turned_into(cell: &str) -> Option<Damage> {
+pub fn detect_coercion(cell: &str) -> Option<Coercion> {
     let lower = cell.to_lowercase();
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     // A leading minus is not a date separator: `-3 2` and `2,-3` are dice.
@@ -29,9 +29,9 @@ pub fn turned_into(cell: &str) -> Option<Damage> {
     let parts: Vec<&str> =
         lower.split(['-', '/', '.', ':', ' ', ',']).filter(|part| !part.is_empty()).collect();
     if lower.starts_with('#') || lower.starts_with("err:") {
-        Some(Damage::ErrorValue)
+        Some(Coercion::ErrorValue)
     } else if super::number::value(cell).is_some() {
-        Some(Damage::Number)
+        Some(Coercion::Number)
     } else if parts.len() > 1
         && parts.iter().any(|part| is_digits(part))
         && parts
@@ -40,7 +40,7 @@ pub fn turned_into(cell: &str) -> Option<Damage> {
         && (parts.iter().any(|part| is_month(part))
             || lower.split(' ').next().is_some_and(joins_digits))
     {
-        Some(Damage::Date)
+        Some(Coercion::Date)
     } else {
         None
     }

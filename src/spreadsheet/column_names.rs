@@ -3,7 +3,7 @@
 
 /// A kind of personal detail, ordered from the best identifier to the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Heading {
+pub enum PersonField {
     StudentNumber,
     /// An id internal to one system, which others may not know.
     Id,
@@ -15,33 +15,33 @@ pub enum Heading {
 }
 
 /// Space-separated names, as [`letters_and_digits`] normalizes them.
-const KNOWN: [(Heading, &str); 7] = [
+const KNOWN: [(PersonField, &str); 7] = [
     (
-        Heading::StudentNumber,
+        PersonField::StudentNumber,
         "studentid studentnumber studentno idnumber sisuserid sisid orgdefinedid sid emplid \
          matriculationnumber matricnumber matricno rollnumber rollno registrationnumber regno \
          candidatenumber matrikelnummer matrnr idnummer studentnummer numéroétudiant \
          numérodidentification matrícula matricula númerodeid 学号 學號 学籍番号 학번",
     ),
-    (Heading::Id, "id userid uid identifier"),
+    (PersonField::Id, "id userid uid identifier"),
     (
-        Heading::Email,
+        PersonField::Email,
         "email emails emailaddress mail studentemail useremail recipientemail emailadresse adressedecourriel \
          courriel correo correoelectrónico direccióndecorreo 邮箱 メールアドレス",
     ),
-    (Heading::Login, "username login loginid sisloginid netid benutzername anmeldename"),
+    (PersonField::Login, "username login loginid sisloginid netid benutzername anmeldename"),
     (
-        Heading::Name,
+        PersonField::Name,
         "name names fullname student students studentname yourname pupil learner participant \
          displayname vollständigername naam nomcomplet nome élève schüler имя фио 姓名 氏名 名前 이름",
     ),
     (
-        Heading::GivenName,
+        PersonField::GivenName,
         "firstname givenname forename recipientfirstname vorname voornaam prénom prenom nombre \
          imię",
     ),
     (
-        Heading::Surname,
+        PersonField::Surname,
         "lastname surname familyname recipientlastname nachname achternaam nom nomdefamille \
          apellido apellidos cognome nazwisko фамилия",
     ),
@@ -63,7 +63,7 @@ pub fn letters_and_digits(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-impl Heading {
+impl PersonField {
     /// Whether it is a number, a login or an address, rather than a name.
     pub fn is_code(self) -> bool {
         self < Self::Name

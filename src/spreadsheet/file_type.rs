@@ -42,7 +42,7 @@ pub fn unsupported(path: &Path, kind: &str) -> Error {
 pub fn reject_non_table(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     let read = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-    read.map_err(Error::reading(path))?;
+    read.map_err(Error::cannot_read(path))?;
     // Without byte order marks and UTF-16's NULs, a signature is the same in any encoding.
     start.retain(|byte| !byte.is_ascii_whitespace() && !b"\0\xEF\xBB\xBF\xFE\xFF".contains(byte));
     start.make_ascii_lowercase();

@@ -4,12 +4,12 @@
 const CELL_END: u8 = 0xFF;
 
 #[derive(Debug, Default, Clone)]
-pub struct Grid {
+pub struct TextGrid {
     bytes: Vec<u8>,
     row_ends: Vec<usize>,
 }
 
-impl Grid {
+impl TextGrid {
     pub fn push(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
         for cell in cells {
             self.bytes.extend_from_slice(cell.as_ref().as_bytes());
@@ -27,7 +27,7 @@ impl Grid {
     }
 
     /// The total size of the cells, with one separator each.
-    pub fn bytes(&self) -> usize {
+    pub fn byte_len(&self) -> usize {
         self.bytes.len()
     }
 

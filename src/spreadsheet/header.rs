@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::column_names::{Heading, column_key, is_email};
+use super::column_names::{PersonField, column_key, is_email};
 use super::row::{Row, RowReader};
 
 /// A delimiter that occurs in no text, for single-column files whose cells contain commas.
@@ -30,7 +30,7 @@ const CLASS_LIST_COLUMNS: [&str; 15] = [
 ];
 
 /// What is known about a file before it is read.
-pub struct Hints<'a> {
+pub struct ReadHints<'a> {
     /// Column names that identify the header row. `likely` is tried if no row has a `known` one.
     pub known: &'a [&'a str],
     pub likely: &'a [&'a str],
@@ -41,7 +41,7 @@ pub struct Hints<'a> {
     pub max_row_bytes: usize,
 }
 
-impl Hints<'_> {
+impl ReadHints<'_> {
     pub const NONE: Self =
         Self { known: &[], likely: &[], sheets: &[], encoding: None, max_row_bytes: usize::MAX };
 }
@@ -77,7 +77,7 @@ pub struct TableStart {
     pub is_recognised: bool,
 }
 
-pub fn find(candidates: &[Candidate], hints: &Hints) -> Option<TableStart> {
+pub fn find(candidates: &[Candidate], hints: &ReadHints) -> Option<TableStart> {
     let contains_key =
         |names: &[&str], name: &str| names.iter().any(|known| column_key(known) == name);
     let known: std::collections::HashSet<String> =
@@ -96,7 +96,7 @@ pub fn find(candidates: &[Candidate], hints: &Hints) -> Option<TableStart> {
     let (_, rows) = candidates.iter().find(|(other, _)| *other == delimiter)?;
     // A poll's header is narrower than its rows.
     let has_known_headers =
-        |row: &&Row| row.cells.iter().filter(|cell| Heading::of(cell).is_some()).count() > 1;
+        |row: &&Row| row.cells.iter().filter(|cell| PersonField::of(cell).is_some()).count() > 1;
     let line = rows.iter().find(has_known_headers).map_or(line, |row| row.line.min(line));
     let cells = &rows.iter().find(|row| row.line == line)?.cells;
     let is_number = |cell: &str| {
@@ -104,7 +104,7 @@ pub fn find(candidates: &[Candidate], hints: &Hints) -> Option<TableStart> {
     };
     // No header is an e-mail address or a student number.
     let is_personal = |cell: &String| is_email(cell) || is_number(cell);
-    let is_recognised = cells.iter().any(|cell| Heading::of(cell).is_some());
+    let is_recognised = cells.iter().any(|cell| PersonField::of(cell).is_some());
     let is_header = is_recognised || !cells.iter().any(is_personal);
     Some(TableStart { delimiter, line, is_header, is_recognised })
 }

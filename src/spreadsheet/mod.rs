@@ -22,12 +22,12 @@ mod workbook;
 #[cfg(test)]
 mod tests;
 
-pub use coercion::{Damage, turned_into};
-pub use column_names::{Heading, column_key, header_index, is_email, letters_and_digits};
-pub use grid::Grid;
-pub use header::Hints;
+pub use coercion::{Coercion, detect_coercion};
+pub use column_names::{PersonField, column_key, header_index, is_email, letters_and_digits};
+pub use grid::TextGrid;
+pub use header::ReadHints;
 pub use row::Row;
-pub use sheet::Sheet;
+pub use sheet::SheetReader;
 pub use table::{TextTable, is_blank};
 pub use workbook::Formulas;
 

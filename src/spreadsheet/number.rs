@@ -2,9 +2,9 @@
 
 /// A decimal number, as strings of digits.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Digits {
+pub struct DecimalDigits {
     /// The integer part, with its sign and without leading zeros.
-    pub whole: String,
+    pub integer: String,
     /// Without trailing zeros.
     pub fraction: String,
     /// Whether scientific notation has dropped digits of the integer part.
@@ -13,7 +13,7 @@ pub struct Digits {
 
 /// Parses `1234.5`, `1234,5`, `1,234.5`, `1.234,5`, `1 234`, `12.5%` or `5.9E+12`. A lone separator
 /// before three digits groups thousands if `is_count`, and is otherwise the decimal point.
-pub fn read(cell: &str, is_count: bool) -> Option<Digits> {
+pub fn parse(cell: &str, is_count: bool) -> Option<DecimalDigits> {
     let text: String = cell
         .trim_end_matches('%')
         .chars()
@@ -51,8 +51,8 @@ pub fn read(cell: &str, is_count: bool) -> Option<Digits> {
     let is_rounded = point > digits.len();
     digits += &"0".repeat(point.saturating_sub(digits.len()));
     let integer = digits[..point].trim_start_matches('0');
-    Some(Digits {
-        whole: format!("{sign}{}", if integer.is_empty() { "0" } else { integer }),
+    Some(DecimalDigits {
+        integer: format!("{sign}{}", if integer.is_empty() { "0" } else { integer }),
         fraction: digits[point..].trim_end_matches('0').to_owned(),
         is_rounded,
     })
@@ -63,18 +63,18 @@ pub fn value(cell: &str) -> Option<f64> {
     if cell.contains([' ', '%']) {
         return None;
     }
-    let Digits { whole, fraction, .. } = read(cell, false)?;
+    let DecimalDigits { integer: whole, fraction, .. } = parse(cell, false)?;
     format!("{whole}.{fraction}").parse().ok()
 }
 
 /// Strips a spreadsheet's formatting from an integer such as `1,000` or `24.00`. Returns other text
 /// unchanged.
 pub fn normalize_integer(cell: &str) -> String {
-    match read(cell, true) {
+    match parse(cell, true) {
         Some(digits)
             if digits.fraction.is_empty() && !digits.is_rounded && !cell.contains([' ', '%']) =>
         {
-            digits.whole
+            digits.integer
         }
         _ => cell.to_owned(),
     }
@@ -82,7 +82,7 @@ pub fn normalize_integer(cell: &str) -> String {
 
 /// The separator in a number such as `3,149`, where it could group thousands or be the decimal
 /// point.
-pub fn ambiguous_mark(cell: &str) -> Option<char> {
+pub fn ambiguous_separator(cell: &str) -> Option<char> {
     let digits = cell.trim_end_matches('%').trim_start_matches(['-', '−', '+']).trim();
     let (integer, rest) = digits.split_at(digits.find(['.', ','])?);
     let are_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
@@ -95,11 +95,11 @@ pub fn ambiguous_mark(cell: &str) -> Option<char> {
 }
 
 /// The decimal separator of the locale that saved this number, if the number reveals it.
-pub fn decimal_mark(cell: &str, is_count: bool) -> Option<char> {
+pub fn decimal_separator(cell: &str, is_count: bool) -> Option<char> {
     let separators: Vec<_> = cell.chars().filter(|c| matches!(c, '.' | ',')).collect();
     let other = |separator: char| if separator == '.' { ',' } else { '.' };
-    match (&separators[..], ambiguous_mark(cell)) {
-        _ if read(cell, is_count).is_none() => None,
+    match (&separators[..], ambiguous_separator(cell)) {
+        _ if parse(cell, is_count).is_none() => None,
         (_, Some(separator)) => (is_count && !cell.ends_with("000")).then(|| other(separator)),
         (&[.., group, last], _) if group == last => Some(other(last)),
         _ => separators.last().copied(),

@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 
 use super::column_names::column_key;
 use super::csv_normalizer::LineError;
-use super::header::{self, Hints};
+use super::header::{self, ReadHints};
 use super::row::{Row, RowReader};
 use super::workbook::{Formulas, Workbook, Worksheet};
 use super::{encoding, file_type};
@@ -20,7 +20,7 @@ enum RowSource {
 }
 
 /// A streaming reader of one table: a CSV file, or one sheet of a workbook.
-pub struct Sheet {
+pub struct SheetReader {
     /// The header row. If the file has none, it has a blank for each column.
     pub header: Row,
     pub has_header: bool,
@@ -38,7 +38,7 @@ pub struct Sheet {
 }
 
 /// Ranks the non-empty sheets: requested ones, then those with a known header, then the rest.
-fn best_sheets_first(workbook: &mut Workbook, hints: &Hints) -> Result<Vec<String>> {
+fn best_sheets_first(workbook: &mut Workbook, hints: &ReadHints) -> Result<Vec<String>> {
     let mut ranked = Vec::new();
     for (name, is_visible) in workbook.sheets() {
         let requested =
@@ -57,9 +57,9 @@ fn best_sheets_first(workbook: &mut Workbook, hints: &Hints) -> Result<Vec<Strin
     Ok(ranked.into_iter().map(|(_, name)| name).collect())
 }
 
-impl Sheet {
+impl SheetReader {
     /// Opens a file and reads up to its header.
-    pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
+    pub fn open(path: &Path, hints: &ReadHints) -> Result<Self> {
         let mut guessed_encoding = None;
         let mut sheet_names = Vec::new();
         let (source, start) = if let Some(mut workbook) = Workbook::open(path)? {
@@ -69,7 +69,8 @@ impl Sheet {
             let first_rows = (0..header::SAMPLE_ROWS).map_while(|index| sheet.row(index)).collect();
             (RowSource::Workbook(sheet, 0), header::find(&[(b',', first_rows)], hints))
         } else {
-            let mut text = encoding::open(path, hints.encoding).map_err(Error::reading(path))?;
+            let mut text =
+                encoding::open(path, hints.encoding).map_err(Error::cannot_read(path))?;
             file_type::reject_non_table(path)?;
             guessed_encoding = text.guessed;
             let mut first_bytes = Vec::new();
@@ -77,7 +78,7 @@ impl Sheet {
                 .by_ref()
                 .take(1 << 20)
                 .read_to_end(&mut first_bytes)
-                .map_err(Error::reading(path))?;
+                .map_err(Error::cannot_read(path))?;
             if first_bytes.contains(&0) {
                 return Err(Error::at(
                     path.display(),
@@ -156,17 +157,17 @@ impl Sheet {
             (column, None) => Ok(column),
             _ => {
                 let cause = format!("two columns are called `{name}`; rename or delete one");
-                Err(self.at_header(cause))
+                Err(self.header_error(cause))
             }
         }
     }
 
-    pub fn at_header(&self, message: impl std::fmt::Display) -> Error {
+    pub fn header_error(&self, message: impl std::fmt::Display) -> Error {
         Error::on_line(&self.path, self.header.line, message)
     }
 
     /// An error message if the row has more cells than the header.
-    pub fn overflow(&self, row: &Row) -> Option<String> {
+    pub fn overflow_error(&self, row: &Row) -> Option<String> {
         let width = self.header.cells.len();
         let used = row.cells.iter().rposition(|cell| !cell.is_empty())? + 1;
         (used > width).then(|| {
@@ -195,7 +196,7 @@ impl Sheet {
             };
             match bad {
                 Some(bad) => Error::on_line(&self.path, bad.line, bad),
-                None => Error::reading(&self.path)(error.into()),
+                None => Error::cannot_read(&self.path)(error.into()),
             }
         })
     }

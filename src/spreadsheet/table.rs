@@ -1,11 +1,11 @@
 //! Named columns of text, from a user's file.
 
-use super::Grid;
+use super::TextGrid;
 
 #[derive(Debug, Default, Clone)]
 pub struct TextTable {
     pub columns: Vec<String>,
-    pub rows: Grid,
+    pub rows: TextGrid,
 }
 
 impl TextTable {

@@ -6,9 +6,9 @@ use crate::testing::Random;
 fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<String>> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let mut sheet = Sheet::open(
+    let mut sheet = SheetReader::open(
         file.path(),
-        &Hints { known: &["dice"], max_row_bytes: 1 << 20, ..Hints::NONE },
+        &ReadHints { known: &["dice"], max_row_bytes: 1 << 20, ..ReadHints::NONE },
     )?;
     let show = |row: &Row| format!("{}:{}", row.line, row.cells.join("|"));
     let mut rows = vec![show(&sheet.header)];
@@ -88,16 +88,20 @@ fn files_that_are_not_tables_are_named() {
 #[test]
 fn reinterpreted_cells_are_recognised() {
     for date in ["1/2/2003", "2003-01-02", "01.02.03", "3-Feb", "Feb 3, 2001", "01:02:03 AM"] {
-        assert_eq!(turned_into(date), Some(Damage::Date), "{date}");
+        assert_eq!(detect_coercion(date), Some(Coercion::Date), "{date}");
     }
-    assert_eq!(["123", "1.2", "1,2E+05"].map(turned_into), [Some(Damage::Number); 3]);
-    assert_eq!(["1 2 x", "DRE", "1 2.5 3", "inf", "-3 2", "2,-3,1"].map(turned_into), [None; 6]);
+    assert_eq!(["123", "1.2", "1,2E+05"].map(detect_coercion), [Some(Coercion::Number); 3]);
+    assert_eq!(
+        ["1 2 x", "DRE", "1 2.5 3", "inf", "-3 2", "2,-3,1"].map(detect_coercion),
+        [None; 6]
+    );
 }
 
 #[test]
 fn numbers_are_read_in_any_locale() {
     let plain = |cell, is_count| {
-        number::read(cell, is_count).map(|digits| format!("{}.{}", digits.whole, digits.fraction))
+        number::parse(cell, is_count)
+            .map(|digits| format!("{}.{}", digits.integer, digits.fraction))
     };
     for cell in
         ["1234.5", "1234,5000", "1,234.5", "1.234,5", "1 234,5", "1'234.5", "1.2345E+03", "1234.5%"]
@@ -112,7 +116,7 @@ fn numbers_are_read_in_any_locale() {
         ["1,5", "1.250,5", "-2", "1 2", "5%"].map(number::value),
         [Some(1.5), Some(1250.5), Some(-2.0), None, None]
     );
-    assert!(number::read("5.93293E+12", true).unwrap().is_rounded);
+    assert!(number::parse("5.93293E+12", true).unwrap().is_rounded);
     assert_eq!(
         ["", "1.2.03", "abc", "1e999"].map(|cell| plain(cell, false)),
         [None, None, None, None]
@@ -136,8 +140,8 @@ fn fuzzed_files_are_read_or_refused() {
             accepted += 1;
         }
         let text = random.text(&["1", "0", "234", ".", ",", " ", "E", "-", "%"], 6);
-        if let Some(digits) = number::read(&text, random.one_in(2)) {
-            assert!(digits.whole.parse::<f64>().is_ok(), "{text:?}");
+        if let Some(digits) = number::parse(&text, random.one_in(2)) {
+            assert!(digits.integer.parse::<f64>().is_ok(), "{text:?}");
             numbers += 1;
         }
     }

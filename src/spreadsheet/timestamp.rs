@@ -1,6 +1,6 @@
 //! Parses dates and times as forms and spreadsheets write them, well enough to sort them.
 
-use super::{Damage, number, turned_into};
+use super::{Coercion, detect_coercion, number};
 
 /// Month prefixes in English, German, French and Spanish.
 const MONTHS: [&str; 12] = [
@@ -111,7 +111,7 @@ pub fn is_unmistakable(cell: &str) -> bool {
     let has_clock = cell.contains(':');
     match parse(cell, DateOrder::DayFirst).or_else(|| parse(cell, DateOrder::MonthFirst)) {
         Some(Timestamp::Dated(_)) => {
-            has_year() || (has_clock && turned_into(cell) == Some(Damage::Date))
+            has_year() || (has_clock && detect_coercion(cell) == Some(Coercion::Date))
         }
         // `12:31` may be minutes and seconds, and no quiz takes six hours.
         Some(Timestamp::TimeOfDay(seconds)) => {

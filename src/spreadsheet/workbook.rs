@@ -15,7 +15,7 @@ use calamine::{
 use rustc_hash::FxHashMap;
 
 use super::row::{Row, trim_cell};
-use super::{Grid, MAX_FILE_BYTES, MAX_ROW_CELLS, file_type};
+use super::{MAX_FILE_BYTES, MAX_ROW_CELLS, TextGrid, file_type};
 use crate::error::{Error, Result};
 
 /// Zip files that are not workbooks: an entry that identifies each, and its description.
@@ -282,7 +282,7 @@ fn arithmetic(formula: &str) -> Option<String> {
 /// A sheet's non-empty rows, with their line numbers.
 #[derive(Default)]
 pub struct Worksheet {
-    cells: Grid,
+    cells: TextGrid,
     /// Each row's line and width.
     lines: Vec<(u64, usize)>,
     pub formulas: Formulas,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::experiment::Tally;
-use crate::results::{Bookmark, Checksum};
+use crate::results::{Checksum, DraftPosition};
 
 const FILE_NAME: &str = "checkpoint";
 
@@ -17,7 +17,7 @@ pub struct Checkpoint<T> {
     pub instances: u64,
     pub seconds: f64,
     /// For each destination, a mark per file.
-    pub marks: Vec<Vec<Bookmark>>,
+    pub marks: Vec<Vec<DraftPosition>>,
     pub tally: T,
 }
 
@@ -39,7 +39,9 @@ impl<T: Tally> Checkpoint<T> {
         let draft = folder.join("checkpoint.new");
         // No fsync is needed: the checksums detect whatever a power cut corrupts.
         let written = std::fs::write(&draft, format!("{}\n{body}", Checksum::of(&body)));
-        written.and_then(|()| crate::results::rename(&draft, &path)).map_err(Error::writing(&path))
+        written
+            .and_then(|()| crate::results::rename(&draft, &path))
+            .map_err(Error::cannot_write(&path))
     }
 
     pub fn load(folder: &Path, fingerprint: &Checksum) -> Result<Self, LoadError> {

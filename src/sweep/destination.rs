@@ -8,7 +8,7 @@ use super::SweepContext;
 use super::shard::{self, Shard};
 use crate::error::{Error, Result};
 use crate::experiment::Outline;
-use crate::results::{Bookmark, Draft, RowBuffer, TableDraft};
+use crate::results::{Draft, DraftPosition, RowBuffer, TableDraft};
 
 const SPOOL: &str = "rows";
 
@@ -21,7 +21,7 @@ pub enum Destination {
 impl Destination {
     pub fn create(context: &SweepContext, outline: &Outline, shard: Option<Shard>) -> Result<Self> {
         let folder = shard::folder(context, shard);
-        crate::results::fresh_folder(&folder)?;
+        crate::results::recreate_dir(&folder)?;
         if shard.is_some() {
             return Ok(Self::Spool(Box::new(Draft::create(folder.join(SPOOL))?)));
         }
@@ -36,7 +36,7 @@ impl Destination {
         context: &SweepContext,
         outline: &Outline,
         shard: Option<Shard>,
-        marks: &[Vec<Bookmark>],
+        marks: &[Vec<DraftPosition>],
     ) -> Option<Self> {
         let folder = shard::folder(context, shard);
         if shard.is_some() {
@@ -68,10 +68,10 @@ impl Destination {
         }
     }
 
-    pub fn marks(&self) -> Vec<Vec<Bookmark>> {
+    pub fn marks(&self) -> Vec<Vec<DraftPosition>> {
         match self {
-            Self::Tables(tables) => tables.iter().map(TableDraft::marks).collect(),
-            Self::Spool(spool) => vec![vec![spool.mark()]],
+            Self::Tables(tables) => tables.iter().map(TableDraft::positions).collect(),
+            Self::Spool(spool) => vec![vec![spool.position()]],
         }
     }
 
@@ -103,7 +103,7 @@ impl SpoolReader {
             file.read_exact(bytes)?;
             Ok((rows, 16 + length))
         };
-        let (rows, length) = read().map_err(Error::reading(&self.path))?;
+        let (rows, length) = read().map_err(Error::cannot_read(&self.path))?;
         self.offset += length;
         Ok(rows)
     }

@@ -12,7 +12,7 @@ use crate::results::{Dialect, RowBuffer};
 /// How long to wait for the first chunk, as a multiple of the trial's duration.
 const TIMEOUT_IN_TRIALS: u32 = 6;
 
-pub enum Estimate {
+pub enum TimeEstimate {
     About {
         seconds: f64,
     },
@@ -28,7 +28,7 @@ pub fn estimate<E: Experiment>(
     workers: usize,
     trial: Duration,
     prepare: impl FnOnce() -> Result<Arc<E>> + Send + 'static,
-) -> Result<Estimate> {
+) -> Result<TimeEstimate> {
     let workers = workers as f64;
     let (sender, estimates) = mpsc::channel();
     // The thread is detached, so that it can be abandoned if a chunk takes too long.
@@ -64,14 +64,14 @@ pub fn estimate<E: Experiment>(
     let timeout = trial * TIMEOUT_IN_TRIALS;
     let deadline = Instant::now() + timeout;
     let mut estimate = if chunks == 0 {
-        Estimate::About { seconds: 0.0 }
+        TimeEstimate::About { seconds: 0.0 }
     } else {
-        Estimate::MoreThan { seconds: timeout.as_secs_f64() }
+        TimeEstimate::MoreThan { seconds: timeout.as_secs_f64() }
     };
     while let Ok(seconds) =
         estimates.recv_timeout(deadline.saturating_duration_since(Instant::now()))
     {
-        estimate = Estimate::About { seconds: seconds? };
+        estimate = TimeEstimate::About { seconds: seconds? };
     }
     Ok(estimate)
 }

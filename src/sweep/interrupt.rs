@@ -11,7 +11,7 @@ static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// Installs a signal handler that calls `exit`, after a grace period if a sweep is running. Call
 /// this before any thread starts.
-pub fn listen(exit: fn()) {
+pub fn install_handler(exit: fn()) {
     let handler = move || {
         REQUESTED.store(true, Ordering::Relaxed);
         if IS_SWEEPING.load(Ordering::Relaxed) {

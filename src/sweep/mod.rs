@@ -16,8 +16,8 @@ mod stream;
 #[cfg(test)]
 mod tests;
 
-pub use estimate::Estimate;
-pub use job::{Finished, Job};
+pub use estimate::TimeEstimate;
+pub use job::{Job, SweepOutput};
 pub use shard::{Shard, has_shards, remove_leftovers};
 
 use std::path::PathBuf;
@@ -43,6 +43,6 @@ pub struct SweepContext {
 impl SweepContext {
     /// Discards a shard's work, so that it starts afresh.
     pub fn discard(&self, shard: Shard) -> Result<()> {
-        crate::results::remove_folder(&shard::folder(self, Some(shard)))
+        crate::results::remove_dir_if_exists(&shard::folder(self, Some(shard)))
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::checkpoint::{Checkpoint, LoadError};
 use super::destination::Destination;
-use super::estimate::{Estimate, estimate};
+use super::estimate::{TimeEstimate, estimate};
 use super::progress::Progress;
 use super::shard::{self, Shard};
 use super::stream::{self, Producer, Sink};
@@ -113,7 +113,7 @@ pub fn sweep<E: Experiment>(
         experiment.prepare()?;
     }
     let experiment = Arc::new(experiment);
-    if experiment.announces_time()
+    if experiment.should_print_estimate()
         && context.verbosity == console::Verbosity::Normal
         && !rounds.is_empty()
     {
@@ -166,11 +166,11 @@ fn format_estimate<E: Experiment>(experiment: &Arc<E>, chunks: u64) -> Result<St
     const TRIAL: Duration = Duration::from_secs(1);
     let (outline, shared) = (experiment.outline(), experiment.clone());
     Ok(match estimate(outline.chunks, workers(outline), TRIAL, || Ok(shared))? {
-        Estimate::About { seconds } => format!(
+        TimeEstimate::About { seconds } => format!(
             "roughly {}",
             format_duration((seconds * chunks as f64 / outline.chunks as f64).max(0.1))
         ),
-        Estimate::MoreThan { seconds } => {
+        TimeEstimate::MoreThan { seconds } => {
             format!("more than {} for each {}", format_duration(seconds), outline.noun)
         }
     })

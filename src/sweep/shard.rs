@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{SweepContext, checkpoint};
 use crate::error::Result;
-use crate::results::remove_folder;
+use crate::results::remove_dir_if_exists;
 
 const MAX_SHARDS: u64 = 10_000;
 
@@ -94,7 +94,7 @@ pub fn has_shards(context: &SweepContext) -> bool {
 pub fn remove_leftovers(context: &SweepContext) -> Result<()> {
     for entry in std::fs::read_dir(&context.work).into_iter().flatten().flatten() {
         if !checkpoint::has_other_settings(&entry.path(), &context.fingerprint) {
-            remove_folder(&entry.path())?;
+            remove_dir_if_exists(&entry.path())?;
         }
     }
     // This fails, as it should, if anything was kept.

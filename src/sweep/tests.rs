@@ -6,7 +6,7 @@ use super::runner::{MEMORY_BUDGET, workers};
 use super::*;
 use crate::error::Error;
 use crate::experiment::{Experiment, Outline, Tally};
-use crate::results::{CellType, DraftedTable, PlannedTable, RowBuffer, Schema};
+use crate::results::{CellType, FinishedTable, PlannedTable, RowBuffer, Schema};
 
 const CHUNKS: u64 = 60;
 
@@ -60,7 +60,7 @@ impl Experiment for Counting {
 }
 
 fn counting(fails_from: u64) -> Box<Counting> {
-    let schema = |name| Schema::new(name, &[("n", CellType::Whole)]);
+    let schema = |name| Schema::new(name, &[("n", CellType::Integer)]);
     let long_tables = vec![PlannedTable { schema: schema("numbers"), rows: 180, bytes_per_row: 4 }];
     let outline = Outline {
         instances: 180,
@@ -86,8 +86,8 @@ fn context(dir: &tempfile::TempDir) -> SweepContext {
     }
 }
 
-fn assert_complete(finished: &Finished) {
-    let read = |table: &DraftedTable, part| {
+fn assert_complete(finished: &SweepOutput) {
+    let read = |table: &FinishedTable, part| {
         std::fs::read_to_string(table.folder.join(table.schema.file_name(part))).unwrap()
     };
     assert_eq!(finished.long_tables[0].parts.len(), 4);

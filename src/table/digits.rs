@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::query::{format_fixed, leading_power};
+use crate::query::{decimal_exponent, format_fixed};
 use crate::text::parse::excerpt;
 
 const MAX_DIGITS: u8 = 15;
@@ -53,12 +53,12 @@ pub(super) enum Rounding {
 /// How one number is shown.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct NumberFormat {
-    pub places: usize,
+    pub decimals: usize,
     pub is_percent: bool,
 }
 
 fn decimals_for(significant: i32, number: f64) -> usize {
-    (significant - 1 - leading_power(number)).max(0) as usize
+    (significant - 1 - decimal_exponent(number)).max(0) as usize
 }
 
 /// The decimal places that a number has in its file, without trailing zeros.
@@ -93,7 +93,7 @@ impl Rounding {
     /// Formats a number, without thousands separators.
     pub fn apply(self, number: f64, is_count: bool) -> (String, NumberFormat) {
         let plain = |decimals| {
-            (format_fixed(number, decimals), NumberFormat { places: decimals, is_percent: false })
+            (format_fixed(number, decimals), NumberFormat { decimals, is_percent: false })
         };
         match self {
             Self::Automatic(decimals) if format_fixed(number, decimals).parse() == Ok(0.0) => {
@@ -105,11 +105,11 @@ impl Rounding {
                 let decimals = decimals.into();
                 (
                     format_fixed(number * 100.0, decimals),
-                    NumberFormat { places: decimals, is_percent: true },
+                    NumberFormat { decimals, is_percent: true },
                 )
             }
             Self::Requested(Digits::Significant(digits)) => {
-                let zeros = leading_power(number) + 1 - i32::from(digits);
+                let zeros = decimal_exponent(number) + 1 - i32::from(digits);
                 let kept = format_fixed(number / libm::pow(10.0, zeros.into()), 0);
                 // 9.996 gains a digit as it becomes 10.0.
                 let has_grown = kept.trim_start_matches('-').len() > digits.into();

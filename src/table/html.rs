@@ -22,7 +22,7 @@ impl Listing {
                         tr { @for column in &self.columns { th class=[class(column)] title=[&column.meaning] { (column.readable.text) } } }
                     }
                     tbody {
-                        @for row in 0..self.rows() {
+                        @for row in 0..self.row_count() {
                             tr {
                                 @for column in &self.columns {
                                     td class=[class(column)] {
@@ -38,7 +38,7 @@ impl Listing {
             @if self.columns.iter().any(|column| column.meaning.is_some()) {
                 details.meanings {
                     summary { "What the columns mean" }
-                    dl { @for column in &self.columns { @if let Some(meaning) = &column.meaning { dt { (column.readable.on_one_row()) } dd { (meaning) } } } }
+                    dl { @for column in &self.columns { @if let Some(meaning) = &column.meaning { dt { (column.readable.flattened()) } dd { (meaning) } } } }
                 }
             }
         }

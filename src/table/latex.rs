@@ -128,8 +128,8 @@ impl Listing {
             column.cell_width().max(text_width(&column.readable.text)) + COLUMN_GAP
         };
         let is_wide = self.columns.iter().map(unstacked).sum::<usize>().max(width) > COLUMN_WIDTH;
-        let is_long = self.rows() > MAX_UNBROKEN_ROWS;
-        let shrinks = !is_long && (is_wide || self.rows() > MAX_SLIDE_ROWS);
+        let is_long = self.row_count() > MAX_UNBROKEN_ROWS;
+        let shrinks = !is_long && (is_wide || self.row_count() > MAX_SLIDE_ROWS);
         let packages = [
             Some("{booktabs}"),
             is_long.then_some("{longtable}"),
@@ -171,7 +171,7 @@ impl Listing {
     fn key_columns(&self) -> usize {
         let are_enough = |&count: &usize| {
             let key = |row| self.columns[..count].iter().map(|column| &column.cells[row]).collect();
-            (0..self.rows()).map(key).collect::<HashSet<Vec<_>>>().len() == self.rows()
+            (0..self.row_count()).map(key).collect::<HashSet<Vec<_>>>().len() == self.row_count()
                 || table_width(&self.columns[..=count]) > PART_WIDTH / 2
         };
         (1..self.columns.len()).find(are_enough).unwrap_or(self.columns.len())
@@ -199,7 +199,7 @@ impl Listing {
                 "its column `{}` does not fit the page, and a .tex table of over \
                  {MAX_UNBROKEN_ROWS} rows cannot shrink: with the first columns, the limit is the \
                  width of {PART_WIDTH} digits; shorten it, leave it out, or set a `limit`",
-                excerpt(&widest.named.on_one_row())
+                excerpt(&widest.by_name.flattened())
             )));
         }
         Ok(parts.into_iter().map(|columns| Self { columns, ..Self::default() }).collect())

@@ -116,7 +116,7 @@ fn value(column: &ListingColumn, row: usize) -> String {
 impl Listing {
     /// The values file of the table `name`. This listing must have all the rows of `layout`.
     pub fn to_latex_values(&self, name: &str, layout: &Layout) -> Result<String> {
-        let cells = self.rows() * self.columns.len();
+        let cells = self.row_count() * self.columns.len();
         if cells > MAX_CELLS {
             return Err(Error::new(format!(
                 "it has {} cells, and a file of values takes {}; keep the rows that you quote, \

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use super::digits::{Digits, NumberFormat, Rounding};
 use super::style::{Best, Labels, PerColumn, Style};
 use crate::error::Result;
-use crate::query::{Column, Scan, Table, Value, in_words, infinity_sign, label_of};
-use crate::results::{Cell, CellType};
+use crate::query::{Column, Scan, Table, Value, column_label, humanize_name, infinity_sign};
+use crate::results::{CellType, TableCell};
 
 /// A column's decimal places are chosen from its first rows.
 const MAX_SAMPLED_ROWS: usize = 10_000;
@@ -25,7 +25,7 @@ pub struct Header {
 
 impl Header {
     /// For a format that has one row of headers.
-    pub fn on_one_row(&self) -> String {
+    pub fn flattened(&self) -> String {
         self.group
             .as_ref()
             .map_or_else(|| self.text.clone(), |group| format!("{group}: {}", self.text))
@@ -44,7 +44,7 @@ pub struct Layout {
 #[derive(Default)]
 pub struct ColumnLayout {
     /// With the column names that a query would use.
-    pub named: Header,
+    pub by_name: Header,
     /// In plain English, for a document.
     pub readable: Header,
     rounding: Option<Rounding>,
@@ -61,7 +61,7 @@ enum BestScope {
 /// A cell prepared for display.
 pub struct DisplayCell {
     /// Its label, or else all the digits of its file.
-    pub cell: Cell,
+    pub cell: TableCell,
     /// For a number: its rounded digits, without separators.
     pub rounded: Option<(String, NumberFormat)>,
     pub is_best: bool,
@@ -89,13 +89,13 @@ impl Layout {
     pub fn as_stored(table: &Table) -> Self {
         let column = |column: &Column| {
             let named = Header { group: None, text: column.name.clone() };
-            ColumnLayout { readable: named.clone(), named, ..ColumnLayout::default() }
+            ColumnLayout { readable: named.clone(), by_name: named, ..ColumnLayout::default() }
         };
         let columns = table.columns.iter().map(column).collect();
         Self { table: table.clone(), columns, labels: Labels::default(), is_as_stored: true }
     }
 
-    pub fn of_query(answer: &Table) -> Result<Self> {
+    pub fn for_query(answer: &Table) -> Result<Self> {
         Self::new(answer, &Style::default(), QUERY_DIGITS)
     }
 
@@ -104,7 +104,7 @@ impl Layout {
     }
 
     fn new(table: &Table, style: &Style, significant: i32) -> Result<Self> {
-        let table = table.clone().with_columns(&column_order(table, &style.labels));
+        let table = table.clone().select_columns(&column_order(table, &style.labels));
         let mut columns = Vec::new();
         for (index, column) in table.columns.iter().enumerate() {
             let is_key = index < table.key_columns;
@@ -126,12 +126,14 @@ impl Layout {
                 best => best.as_ref().and_then(|best| best.of(column)),
             };
             let best = match best {
-                Some(best) if column.across().is_some() => Some((best, BestScope::Row(siblings))),
+                Some(best) if column.across_value().is_some() => {
+                    Some((best, BestScope::Row(siblings)))
+                }
                 Some(best) => Some((best, BestScope::Column(best_of_column(&table, index, best)?))),
                 None => None,
             };
             let [named, readable] = headers(&table, column, &style.labels);
-            columns.push(ColumnLayout { named, readable, rounding, best });
+            columns.push(ColumnLayout { by_name: named, readable, rounding, best });
         }
         Ok(Self { table, columns, labels: style.labels.clone(), is_as_stored: false })
     }
@@ -139,7 +141,7 @@ impl Layout {
     /// The current row of a scan of [`Self::table`].
     pub fn row(&self, scan: &mut Scan) -> Vec<DisplayCell> {
         let (cells, block) = (scan.cells(), block_of(&self.table, scan));
-        let display = |(index, (cell, column)): (usize, (&Cell, &ColumnLayout))| {
+        let display = |(index, (cell, column)): (usize, (&TableCell, &ColumnLayout))| {
             let name = if self.labels.is_empty() {
                 None
             } else {
@@ -147,12 +149,12 @@ impl Layout {
             };
             if let Some(label) = name.and_then(|name| self.labels.get(&name)) {
                 return DisplayCell {
-                    cell: Cell { text: label.to_owned(), number: None },
+                    cell: TableCell { text: label.to_owned(), number: None },
                     rounded: None,
                     is_best: false,
                 };
             }
-            let is_count = self.table.columns[index].cell_type == CellType::Whole;
+            let is_count = self.table.columns[index].cell_type == CellType::Integer;
             let rounded =
                 cell.number.filter(|number| number.is_finite()).map(|number| {
                     match column.rounding {
@@ -160,10 +162,7 @@ impl Layout {
                         None => {
                             let decimals =
                                 cell.text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-                            (
-                                cell.text.clone(),
-                                NumberFormat { places: decimals, is_percent: false },
-                            )
+                            (cell.text.clone(), NumberFormat { decimals, is_percent: false })
                         }
                     }
                 });
@@ -179,7 +178,7 @@ impl Layout {
             });
             let text = cell.number.and_then(infinity_sign).unwrap_or(&cell.text).to_owned();
             let is_best = best.is_some() && best == cell.number;
-            DisplayCell { cell: Cell { text, number: cell.number }, rounded, is_best }
+            DisplayCell { cell: TableCell { text, number: cell.number }, rounded, is_best }
         };
         cells.iter().zip(&self.columns).enumerate().map(display).collect()
     }
@@ -188,8 +187,9 @@ impl Layout {
 /// Reorders the `across` columns that have labels into the order of the labels. The others stay
 /// put.
 fn column_order(table: &Table, labels: &Labels) -> Vec<usize> {
-    let rank =
-        |index: usize| labels.names().position(|name| Some(name) == table.columns[index].across());
+    let rank = |index: usize| {
+        labels.names().position(|name| Some(name) == table.columns[index].across_value())
+    };
     let mut order: Vec<_> = (0..table.columns.len()).collect();
     let labelled: Vec<_> = order.iter().copied().filter(|&index| rank(index).is_some()).collect();
     let mut sorted = labelled.clone();
@@ -201,8 +201,9 @@ fn column_order(table: &Table, labels: &Labels) -> Vec<usize> {
 /// The column at `index`, with any others that `across` made from the same expression.
 fn sibling_columns(table: &Table, index: usize) -> Vec<usize> {
     let column = &table.columns[index];
-    let is_sibling = |other: &Column| other.across().is_some() && other.shown() == column.shown();
-    if column.across().is_none() {
+    let is_sibling =
+        |other: &Column| other.across_value().is_some() && other.show_name() == column.show_name();
+    if column.across_value().is_none() {
         return vec![index];
     }
     (0..table.columns.len()).filter(|&other| is_sibling(&table.columns[other])).collect()
@@ -235,7 +236,7 @@ fn sample_numbers(table: &Table, indices: &[usize]) -> Result<Vec<Vec<f64>>> {
 /// The current row's implicit keys. Only rows that share them compete for best. The last key column
 /// is never included, so that rows have something to compete over.
 fn block_of(table: &Table, scan: &mut Scan) -> Vec<Value> {
-    let settings = table.added_columns.min(table.key_columns.saturating_sub(1));
+    let settings = table.implicit_key_columns.min(table.key_columns.saturating_sub(1));
     (0..settings).map(|index| scan.value(index)).collect()
 }
 
@@ -256,11 +257,11 @@ fn headers(table: &Table, column: &Column, labels: &Labels) -> [Header; 2] {
         group: group.map(String::from),
         text: text.to_owned(),
     };
-    let shown = column.shown();
+    let shown = column.show_name();
     let words = match &column.meaning {
         _ if let Some(origin) = &column.origin => origin.words.clone(),
-        Some(meaning) => label_of(shown, Some(meaning)).to_owned(),
-        None => in_words(shown),
+        Some(meaning) => column_label(shown, Some(meaning)).to_owned(),
+        None => humanize_name(shown),
     };
     let texts = [shown, &words].map(|text| labels.get(shown).unwrap_or(text));
     let Some(across) = column.origin.as_ref().and_then(|origin| origin.across.as_ref()) else {
@@ -271,8 +272,10 @@ fn headers(table: &Table, column: &Column, labels: &Labels) -> [Header; 2] {
     let value = label.or(sign).unwrap_or(&across.value);
     // A bare number does not say what it is.
     let needs_words = label.is_none() && across.value.parse::<f64>().is_ok();
-    let has_several =
-        table.columns.iter().any(|other| other.across().is_some() && other.shown() != shown);
+    let has_several = table
+        .columns
+        .iter()
+        .any(|other| other.across_value().is_some() && other.show_name() != shown);
     match labels.get(&column.name) {
         Some(label) => [label, label].map(|text| header(None, text)),
         None if has_several => {

@@ -20,7 +20,7 @@ pub struct Listing {
 
 #[derive(Clone, Default)]
 pub(super) struct ListingColumn {
-    pub named: Header,
+    pub by_name: Header,
     pub readable: Header,
     pub meaning: Option<String>,
     pub is_number: bool,
@@ -31,7 +31,7 @@ pub(super) struct ListingColumn {
 impl ListingColumn {
     fn new(heading: &str, is_number: bool, cells: Vec<String>) -> Self {
         let named = Header { group: None, text: heading.to_owned() };
-        Self { readable: named.clone(), named, is_number, cells, ..Self::default() }
+        Self { readable: named.clone(), by_name: named, is_number, cells, ..Self::default() }
     }
 
     pub fn is_best(&self, row: usize) -> bool {
@@ -67,16 +67,16 @@ pub struct ListingBuilder<'a, R> {
 }
 
 impl Listing {
-    pub fn of<R>(rows: &[R]) -> ListingBuilder<'_, R> {
+    pub fn builder<R>(rows: &[R]) -> ListingBuilder<'_, R> {
         ListingBuilder { rows, listing: Self::default() }
     }
 
     /// The first rows of a table.
-    pub fn of_table(layout: &Layout, max_rows: usize) -> Result<Self> {
+    pub fn from_layout(layout: &Layout, max_rows: usize) -> Result<Self> {
         let described = layout.table.columns.iter().zip(&layout.columns);
         let mut columns: Vec<_> = described
             .map(|(column, layout)| ListingColumn {
-                named: layout.named.clone(),
+                by_name: layout.by_name.clone(),
                 readable: layout.readable.clone(),
                 meaning: column.meaning.clone(),
                 is_number: column.cell_type != CellType::Text,
@@ -112,9 +112,9 @@ impl Listing {
         cell: impl Fn(&ListingColumn, usize) -> String,
     ) -> Vec<Vec<String>> {
         const MAX_PADDED_WIDTH: usize = 40;
-        let mut rows = vec![Vec::new(); self.rows() + 1];
+        let mut rows = vec![Vec::new(); self.row_count() + 1];
         for column in &self.columns {
-            let cells = (0..self.rows()).map(|row| cell(column, row));
+            let cells = (0..self.row_count()).map(|row| cell(column, row));
             let texts: Vec<_> = [header(column)].into_iter().chain(cells).collect();
             let width = texts
                 .iter()
@@ -134,20 +134,22 @@ impl Listing {
     }
 
     /// Adds a first column that has the same value in every row.
-    pub fn put_first(&mut self, heading: String, value: &str) {
-        self.columns
-            .insert(0, ListingColumn::new(&heading, false, vec![value.to_owned(); self.rows()]));
+    pub fn prepend_constant_column(&mut self, heading: String, value: &str) {
+        self.columns.insert(
+            0,
+            ListingColumn::new(&heading, false, vec![value.to_owned(); self.row_count()]),
+        );
     }
 
     /// Adds another listing's rows, under the same headings.
     pub fn append(&mut self, other: Self) {
-        let before = self.rows();
-        let after = before + other.rows();
+        let before = self.row_count();
+        let after = before + other.row_count();
         self.shows_infinity |= other.shows_infinity;
         // A column that is new goes before its neighbour on the right.
         let mut next = self.columns.len();
         for column in other.columns.into_iter().rev() {
-            match self.columns.iter().position(|existing| existing.named == column.named) {
+            match self.columns.iter().position(|existing| existing.by_name == column.by_name) {
                 Some(index) => {
                     self.columns[index].cells.extend(column.cells);
                     next = index;
@@ -162,7 +164,7 @@ impl Listing {
     }
 
     /// With headers that can wrap, and only the start of any long cell.
-    pub fn narrowed(mut self) -> Self {
+    pub fn abbreviated(mut self) -> Self {
         for column in &mut self.columns {
             column.readable.text = column.readable.text.replace('_', " ");
             column.cells.iter_mut().for_each(|cell| *cell = excerpt(cell));
@@ -170,7 +172,7 @@ impl Listing {
         self
     }
 
-    pub fn rows(&self) -> usize {
+    pub fn row_count(&self) -> usize {
         self.columns.first().map_or(0, |column| column.cells.len())
     }
 }
@@ -178,7 +180,7 @@ impl Listing {
 impl<R> ListingBuilder<'_, R> {
     pub fn number<N: Number>(mut self, heading: &str, cell: impl Fn(&R) -> N) -> Self {
         if self.rows.iter().any(|row| cell(row).value().is_some()) {
-            let cells = self.rows.iter().map(|row| cell(row).figure()).collect();
+            let cells = self.rows.iter().map(|row| cell(row).format_short()).collect();
             self.listing.columns.push(ListingColumn::new(heading, true, cells));
         }
         self
@@ -189,7 +191,7 @@ impl<R> ListingBuilder<'_, R> {
     }
 
     /// Numbers, with ∞ in the rows for which `is_infinite`.
-    pub fn cost<N: Number>(
+    pub fn number_or_infinity<N: Number>(
         mut self,
         heading: &str,
         cell: impl Fn(&R) -> N,
@@ -199,13 +201,13 @@ impl<R> ListingBuilder<'_, R> {
             return self.number(heading, cell);
         }
         self.listing.shows_infinity = true;
-        self.digits(heading, |row| {
-            Some(if is_infinite(row) { "∞".into() } else { cell(row).figure() })
+        self.formatted_number(heading, |row| {
+            Some(if is_infinite(row) { "∞".into() } else { cell(row).format_short() })
         })
     }
 
     /// Numbers that are already formatted.
-    pub fn digits(self, heading: &str, cell: impl Fn(&R) -> Option<String>) -> Self {
+    pub fn formatted_number(self, heading: &str, cell: impl Fn(&R) -> Option<String>) -> Self {
         self.column(heading, true, cell)
     }
 
@@ -223,7 +225,7 @@ impl<R> ListingBuilder<'_, R> {
     }
 
     /// Like [`Self::finish`], but the terminal does not truncate long cells.
-    pub fn uncut(self) -> Listing {
+    pub fn finish_untruncated(self) -> Listing {
         Listing { shows_full_cells: true, ..self.listing }
     }
 

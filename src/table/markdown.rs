@@ -13,7 +13,7 @@ impl Listing {
             text => escape_markdown(text),
         };
         let mut rows =
-            self.aligned_rows(|column| escape_markdown(&column.readable.on_one_row()), cell);
+            self.aligned_rows(|column| escape_markdown(&column.readable.flattened()), cell);
         let rule = |(heading, column): (&String, &ListingColumn)| {
             let dashes = "-".repeat(heading.width().max(2) - 1);
             if column.is_number { format!("{dashes}:") } else { format!(":{dashes}") }

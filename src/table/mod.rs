@@ -21,7 +21,7 @@ pub use digits::NumberFormat;
 pub use layout::{DisplayCell, Layout};
 pub use listing::Listing;
 pub use number::Number;
-pub use spec::{NO_ROWS, TableFormat, TableSpec, UserTable, csv_path};
+pub use spec::{NO_ROWS_WARNING, TableFormat, TableSpec, UserTable, csv_path};
 pub use style::{Labels, PerColumn, Style};
 
 pub use crate::query::{FOLDER, INFINITY_NOTE};

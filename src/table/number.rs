@@ -6,7 +6,7 @@ use crate::text::format::with_thousands_separators;
 pub trait Number: Copy {
     fn value(self) -> Option<f64>;
     /// Formats it with thousands separators and few decimal places.
-    fn figure(self) -> String;
+    fn format_short(self) -> String;
 }
 
 macro_rules! impl_for_integers {
@@ -16,7 +16,7 @@ macro_rules! impl_for_integers {
                 Some(self as f64)
             }
 
-            fn figure(self) -> String {
+            fn format_short(self) -> String {
                 with_thousands_separators(self)
             }
         }
@@ -30,7 +30,7 @@ impl Number for Decimal {
         Some(self.to_f64())
     }
 
-    fn figure(self) -> String {
+    fn format_short(self) -> String {
         match self.to_f64() {
             1e15.. => {
                 with_thousands_separators(self.to_string().split('.').next().unwrap_or_default())
@@ -47,7 +47,7 @@ impl<T: Number> Number for Option<T> {
         self?.value()
     }
 
-    fn figure(self) -> String {
-        self.map_or_else(|| "–".into(), T::figure)
+    fn format_short(self) -> String {
+        self.map_or_else(|| "–".into(), T::format_short)
     }
 }

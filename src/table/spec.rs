@@ -9,7 +9,7 @@ use super::listing::Listing;
 use super::style::Style;
 use crate::error::{Error, Result};
 use crate::query::{FOLDER, QueryMode, QueryOptions, Question, Table};
-use crate::results::{DefinitionRecord, Drafts, path_in};
+use crate::results::{DefinitionRecord, StagingArea, record_path};
 use crate::text::format::{pluralize, with_thousands_separators};
 use crate::text::latex::Requirement;
 use crate::text::named::named_enum;
@@ -64,11 +64,11 @@ pub struct UserTable<'a> {
 }
 
 pub fn csv_path(folder: &str, name: &str) -> String {
-    path_in(Some(folder), &format!("{name}.csv"))
+    record_path(Some(folder), &format!("{name}.csv"))
 }
 
 impl TableSpec {
-    pub fn of_record(record: &DefinitionRecord) -> Result<Self> {
+    pub fn from_record(record: &DefinitionRecord) -> Result<Self> {
         let location = format!("table.{}", record.name);
         Ok(Self { name: record.name.clone(), location, ..record.settings()? })
     }
@@ -95,7 +95,7 @@ impl TableSpec {
         let answer = self.question.answer(options).map_err(|error| error.or_at(&self.location))?;
         let Some(mut table) = answer else { return Ok(None) };
         // Without rows, `across` makes no columns.
-        if options.effort == QueryMode::Check || table.rows() > 0 {
+        if options.mode == QueryMode::Check || table.row_count() > 0 {
             self.check_style(&table)?;
         }
         table.name.clone_from(&self.name);
@@ -108,8 +108,8 @@ impl TableSpec {
 
     /// The question's warnings, and those about how `answer` is shown. Each names the table.
     pub fn warnings(&self, answer: &Table, question_warnings: &[String]) -> Result<Vec<String>> {
-        let style_warnings = match answer.rows() {
-            0 => vec![NO_ROWS.into()],
+        let style_warnings = match answer.row_count() {
+            0 => vec![NO_ROWS_WARNING.into()],
             _ if self.inherits_labels => Vec::new(),
             _ => self.style.warnings(answer)?,
         };
@@ -118,7 +118,7 @@ impl TableSpec {
     }
 }
 
-pub const NO_ROWS: &str = "it has no rows; check the condition, in which text goes in single \
+pub const NO_ROWS_WARNING: &str = "it has no rows; check the condition, in which text goes in single \
                            quotes and its letter case counts";
 
 impl UserTable<'_> {
@@ -127,21 +127,23 @@ impl UserTable<'_> {
     }
 
     pub fn listing(&self, max_rows: usize) -> Result<Listing> {
-        Listing::of_table(&self.layout()?, max_rows)
+        Listing::from_layout(&self.layout()?, max_rows)
     }
 
     /// Drafts the files that `formats` asks for, and returns warnings about them.
-    pub fn draft_formats(&self, drafts: &Drafts) -> Vec<String> {
+    pub fn draft_formats(&self, drafts: &StagingArea) -> Vec<String> {
         let draft = |&format: &TableFormat| {
-            drafts.attempt(None, &self.spec.path(format), |path| self.write(format, path))
+            drafts.stage_with(None, &self.spec.path(format), |path| self.write(format, path))
         };
         self.spec.formats.iter().filter_map(draft).flatten().collect()
     }
 
     fn write(&self, format: TableFormat, path: &Path) -> Result<Option<String>> {
-        if self.table.rows() > MAX_TYPESET_ROWS as u64 {
-            let (rows, max) =
-                (pluralize(self.table.rows(), "row"), with_thousands_separators(MAX_TYPESET_ROWS));
+        if self.table.row_count() > MAX_TYPESET_ROWS as u64 {
+            let (rows, max) = (
+                pluralize(self.table.row_count(), "row"),
+                with_thousands_separators(MAX_TYPESET_ROWS),
+            );
             let extension = format.extension();
             return Err(Error::at(
                 &self.spec.location,
@@ -152,14 +154,14 @@ impl UserTable<'_> {
             ));
         }
         let (layout, title) = (self.layout()?, self.spec.title.as_deref());
-        let listing = Listing::of_table(&layout, MAX_TYPESET_ROWS)?;
+        let listing = Listing::from_layout(&layout, MAX_TYPESET_ROWS)?;
         let text = match format {
             TableFormat::Tex => listing.to_latex(title),
             TableFormat::Markdown => Ok(listing.to_markdown(title)),
             TableFormat::Values => listing.to_latex_values(&self.spec.name, &layout),
         };
         let text = text.map_err(|error| error.or_at(&self.spec.location))?;
-        std::fs::write(path, text).map_err(Error::writing(path))?;
+        std::fs::write(path, text).map_err(Error::cannot_write(path))?;
         Ok(match (format, listing.latex_requirement()) {
             (TableFormat::Tex | TableFormat::Values, Requirement::XeLatex(letter)) => {
                 Some(format!(

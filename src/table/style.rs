@@ -36,7 +36,7 @@ impl Labels {
     }
 
     /// The warning for a key that is none of the `known` names.
-    pub fn unused(key: &str, known: &[&str]) -> String {
+    pub fn unused_warning(key: &str, known: &[&str]) -> String {
         let fix = match closest_match(key, known) {
             Some(name) => format!("did you mean `{name}`?"),
             None => "spell it as the CSV file does, or remove it".into(),
@@ -66,12 +66,14 @@ impl<T: Copy> PerColumn<T> {
     pub(super) fn of(&self, column: &Column) -> Option<T> {
         match self {
             Self::All(setting) => Some(*setting),
-            Self::Named(settings) => [&*column.name, column.shown()].into_iter().find_map(|name| {
-                settings
-                    .iter()
-                    .find(|(key, _)| key.eq_ignore_ascii_case(name))
-                    .map(|(_, setting)| *setting)
-            }),
+            Self::Named(settings) => {
+                [&*column.name, column.show_name()].into_iter().find_map(|name| {
+                    settings
+                        .iter()
+                        .find(|(key, _)| key.eq_ignore_ascii_case(name))
+                        .map(|(_, setting)| *setting)
+                })
+            }
         }
     }
 
@@ -79,7 +81,9 @@ impl<T: Copy> PerColumn<T> {
         let Self::Named(settings) = self else { return Ok(()) };
         let numbers = table.columns.iter().filter(|column| column.cell_type != CellType::Text);
         let mut known = Vec::new();
-        for name in numbers.clone().map(Column::shown).chain(numbers.map(|column| &*column.name)) {
+        for name in
+            numbers.clone().map(Column::show_name).chain(numbers.map(|column| &*column.name))
+        {
             if !known.contains(&name) {
                 known.push(name);
             }
@@ -122,7 +126,7 @@ impl Style {
             table
                 .columns
                 .iter()
-                .any(|column| column.across().unwrap_or(&column.name).parse::<f64>().is_ok())
+                .any(|column| column.across_value().unwrap_or(&column.name).parse::<f64>().is_ok())
         };
         if is_text || !has_numbered() { name } else { None }
     }
@@ -130,10 +134,9 @@ impl Style {
     /// Warnings about labels that name nothing.
     pub fn warnings(&self, table: &Table) -> Result<Vec<String>> {
         const MAX_SUGGESTED: usize = 200;
-        let names = table
-            .columns
-            .iter()
-            .flat_map(|column| [Some(&*column.name), Some(column.shown()), column.across()]);
+        let names = table.columns.iter().flat_map(|column| {
+            [Some(&*column.name), Some(column.show_name()), column.across_value()]
+        });
         let mut known: Vec<_> = names.flatten().map(String::from).collect();
         let mut unused: Vec<_> = self.labels.names().collect();
         unused.retain(|key| !known.iter().any(|name| name == key));
@@ -149,6 +152,6 @@ impl Style {
             }
         }
         let known: Vec<_> = known.iter().map(String::as_str).collect();
-        Ok(unused.into_iter().map(|key| Labels::unused(key, &known)).collect())
+        Ok(unused.into_iter().map(|key| Labels::unused_warning(key, &known)).collect())
     }
 }

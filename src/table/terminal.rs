@@ -10,10 +10,10 @@ use crate::text::parse::excerpt;
 impl std::fmt::Display for Listing {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let sanitize = |text: &str| single_line(&escape_control_chars(text));
-        let mut lines = vec![String::new(); self.rows() + 1];
+        let mut lines = vec![String::new(); self.row_count() + 1];
         let mut top = String::new();
         let mut columns_left = self.columns.len();
-        for (group, columns) in header_groups(&self.columns, |column| &column.named) {
+        for (group, columns) in header_groups(&self.columns, |column| &column.by_name) {
             let start = lines[0].width();
             for column in columns {
                 columns_left -= 1;
@@ -26,7 +26,7 @@ impl std::fmt::Display for Listing {
                     sanitize(&single_line(text))
                         + if column.best_rows.is_empty() { "" } else { star }
                 };
-                let heading = sanitize(&column.named.text)
+                let heading = sanitize(&column.by_name.text)
                     + if column.best_rows.is_empty() { "" } else { " " };
                 let cells: Vec<_> = [heading]
                     .into_iter()

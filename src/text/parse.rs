@@ -5,7 +5,7 @@ use std::num::IntErrorKind;
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ParseIntegerError {
     #[error("{0:?} is not a whole number")]
-    Unreadable(String),
+    Invalid(String),
     #[error("{0} does not fit 64 bits")]
     TooLarge(String),
 }
@@ -20,7 +20,7 @@ pub fn parse_integer(text: &str) -> Result<i64, ParseIntegerError> {
         IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
             ParseIntegerError::TooLarge(excerpt(text))
         }
-        _ => ParseIntegerError::Unreadable(excerpt(text)),
+        _ => ParseIntegerError::Invalid(excerpt(text)),
     })
 }
 

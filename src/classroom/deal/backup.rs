@@ -10,7 +10,7 @@ use crate::experiment::SelectionContext;
 use crate::input::people::{Normalization, normalize};
 use crate::results::format::assignment::{ENROLLED, QUESTION};
 use crate::results::{Checksum, Dialect, RowBuffer, Schema};
-use crate::spreadsheet::{Hints, Sheet};
+use crate::spreadsheet::{ReadHints, SheetReader};
 
 pub const RESTORE_ADVICE: &str = "to go back to an earlier deal, run without `answers` and with the \
     settings that it had, copy its deal-before file over deal.csv, and run again";
@@ -68,8 +68,8 @@ impl PreviousDeal<'_> {
         if !self.has_deal_file() || self.0.is_intact(DEAL_FILE) || context.backup.is_some() {
             return Ok(());
         }
-        let hints = Hints { known: &[QUESTION, ENROLLED], encoding, ..Hints::NONE };
-        let mut sheet = Sheet::open(&self.deal_file(), &hints)?;
+        let hints = ReadHints { known: &[QUESTION, ENROLLED], encoding, ..ReadHints::NONE };
+        let mut sheet = SheetReader::open(&self.deal_file(), &hints)?;
         let mut found = Digest::default();
         found.add(sheet.header.cells.iter().map(String::as_str));
         while let Some(row) = sheet.next_row()? {
@@ -118,7 +118,7 @@ impl PreviousDeal<'_> {
         if self.has_deal_file() {
             return std::fs::read(self.deal_file())
                 .map(Some)
-                .map_err(Error::reading(&self.deal_file()));
+                .map_err(Error::cannot_read(&self.deal_file()));
         }
         let Some(table) = self.legacy_deal() else { return Ok(None) };
         let deal = table.read(encoding)?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::previous::DealRows;
 use crate::input::people::{IdentityKey, Link, Normalization, People, links};
-use crate::spreadsheet::{Heading, TextTable};
+use crate::spreadsheet::{PersonField, TextTable};
 
 /// One person's rows in the previous deal, in question order.
 pub type Holder = Vec<usize>;
@@ -140,7 +140,7 @@ fn find_by_link(
         (0..holders.len()).filter(leaves).map(value).collect();
     leaving.remove("");
     let is_id = left.normalization != Normalization::UnaccentedName
-        && Heading::of(&roster.columns[left.columns[0]]).is_some();
+        && PersonField::of(&roster.columns[left.columns[0]]).is_some();
     let mut namesakes = Vec::new();
     for (row, holder) in found.iter_mut().enumerate().filter(|(_, holder)| holder.is_none()) {
         match leaving.remove(&left.value(roster, row)) {

@@ -62,7 +62,7 @@ impl<I: Clone + Eq + std::hash::Hash> Deal<I> {
         report_changes(roster, &previous, &matched, &leavers, context);
         check_same_class(roster, &previous, &matched, context)?;
         let people = roster.table.rows.len();
-        let each = roster.draws.each as usize;
+        let each = roster.draws.per_sheet as usize;
         let held_before: Vec<_> = hands[..people].iter().map(Vec::len).collect();
         let mut gapped = BTreeMap::new();
         // The answers are to what was handed out, so with answers nothing is dealt or renumbered.
@@ -155,7 +155,7 @@ fn read_hands<'a, P: Population>(
         let instance = kind
             .read(&previous.instances.row(row).take(2).collect::<Vec<_>>())
             .and_then(|instance| {
-                let fits = populations.iter().any(|population| population.holds(&instance));
+                let fits = populations.iter().any(|population| population.contains(&instance));
                 if fits {
                     Ok(instance)
                 } else {
@@ -180,15 +180,17 @@ fn top_up<P: Population>(
     context: &mut SelectionContext,
 ) -> Result<()> {
     let held =
-        hands.iter().flatten().filter(|instance| population.holds(instance)).cloned().collect();
-    let holders =
-        hands.iter().filter(|hand| hand.iter().any(|instance| population.holds(instance))).count();
+        hands.iter().flatten().filter(|instance| population.contains(instance)).cloned().collect();
+    let holders = hands
+        .iter()
+        .filter(|hand| hand.iter().any(|instance| population.contains(instance)))
+        .count();
     let top_up = TopUp { population, listed, draws: roster.draws, held, holders };
     let hands = &mut hands[..roster.table.rows.len()];
-    if roster.draws.each == 1 {
-        return top_up.one_each(hands, roster.positions, context.watch);
+    if roster.draws.per_sheet == 1 {
+        return top_up.one_each(hands, roster.positions, context.on_progress);
     }
-    if let Some(warning) = top_up.sheets(hands, context.watch)? {
+    if let Some(warning) = top_up.sheets(hands, context.on_progress)? {
         context.warn(warning);
     }
     Ok(())
@@ -212,8 +214,10 @@ fn put_spares_last<P: Population>(hand: &mut Vec<P::Instance>, populations: &[P]
     let mut counts = vec![0; populations.len()];
     let spares: Vec<_> = hand
         .extract_if(.., |instance| {
-            let count = &mut counts
-                [populations.iter().position(|population| population.holds(instance)).unwrap_or(0)];
+            let count = &mut counts[populations
+                .iter()
+                .position(|population| population.contains(instance))
+                .unwrap_or(0)];
             *count += 1;
             *count > each
         })

@@ -8,9 +8,9 @@ use crate::error::{Error, Result};
 use crate::experiment::SelectionContext;
 use crate::input::people::{IdentityKey, classify_rows};
 use crate::results::format::assignment::{ENROLLED, QUESTION};
-use crate::results::format::{self, Coverage};
-use crate::results::{CellType, ExperimentRecord, PreviousRun, unguarded};
-use crate::spreadsheet::{Grid, Hints, Sheet, TextTable, column_key, number};
+use crate::results::format::{self, InstanceSource};
+use crate::results::{CellType, ExperimentRecord, PreviousRun, strip_formula_guard};
+use crate::spreadsheet::{ReadHints, SheetReader, TextGrid, TextTable, column_key, number};
 
 pub const DEAL_FILE: &str = "deal.csv";
 
@@ -34,7 +34,7 @@ pub enum DealStatus {
 pub struct DealRows {
     pub path: PathBuf,
     pub people: TextTable,
-    pub instances: Grid,
+    pub instances: TextGrid,
     pub entries: Vec<DealRowInfo>,
 }
 
@@ -100,9 +100,9 @@ impl<'a> PreviousDeal<'a> {
     }
 
     /// The previous run's record and coverage, if it dealt to a roster.
-    pub(super) fn roster_run(&self) -> Option<(&'a ExperimentRecord, Coverage)> {
+    pub(super) fn roster_run(&self) -> Option<(&'a ExperimentRecord, InstanceSource)> {
         let record = self.0.record.as_ref()?;
-        let coverage: Coverage = record.settings.clone().try_into().ok()?;
+        let coverage: InstanceSource = record.settings.clone().try_into().ok()?;
         coverage.roster_rows.map(|_| (record, coverage))
     }
 
@@ -149,11 +149,11 @@ fn open(
     path: &Path,
     needed: &[&str],
     encoding: Option<&'static Encoding>,
-) -> Result<(Sheet, Vec<usize>)> {
-    let sheet = Sheet::open(path, &Hints { known: needed, encoding, ..Hints::NONE })?;
+) -> Result<(SheetReader, Vec<usize>)> {
+    let sheet = SheetReader::open(path, &ReadHints { known: needed, encoding, ..ReadHints::NONE })?;
     let find = |name: &&str| {
         sheet.column(name)?.ok_or_else(|| {
-            sheet.at_header(format!(
+            sheet.header_error(format!(
                 "this holds the deal, but its column `{name}` is missing; put that back, or move \
                  the file away to deal afresh"
             ))
@@ -173,8 +173,10 @@ fn read_deal_file(
         |column: &usize| !fixed.contains(column) && !sheet.header.cell(*column).is_empty();
     let people: Vec<_> = (0..sheet.header.cells.len()).filter(is_person).collect();
     let mut deal = DealRows { path: path.to_owned(), ..DealRows::default() };
-    deal.people.columns =
-        people.iter().map(|&column| unguarded(sheet.header.cell(column)).to_owned()).collect();
+    deal.people.columns = people
+        .iter()
+        .map(|&column| strip_formula_guard(sheet.header.cell(column)).to_owned())
+        .collect();
     while let Some(row) = sheet.next_row()? {
         let Ok(question) = number::normalize_integer(row.cell(fixed[0])).parse() else {
             let cause = "this row of the deal has no number under `question`";
@@ -184,7 +186,7 @@ fn read_deal_file(
                 format!("{cause}; put it back, or delete the row"),
             ));
         };
-        deal.people.rows.push(people.iter().map(|&column| unguarded(row.cell(column))));
+        deal.people.rows.push(people.iter().map(|&column| strip_formula_guard(row.cell(column))));
         deal.instances.push(fixed[2..].iter().map(|&column| row.cell(column)));
         let was_enrolled = number::normalize_integer(row.cell(fixed[1])) != "0";
         deal.entries.push(DealRowInfo { line: row.line, slot: (0, question), was_enrolled });
@@ -211,7 +213,7 @@ impl LegacyDeal {
             let (mut sheet, columns) = open(path, &needed, encoding)?;
             while let Some(row) = sheet.next_row()? {
                 let cells: Vec<_> =
-                    columns.iter().map(|&column| unguarded(row.cell(column))).collect();
+                    columns.iter().map(|&column| strip_formula_guard(row.cell(column))).collect();
                 // A row repeats for each strategy, or for each target.
                 if seen.insert(cells.join("\n")) {
                     let (instance, person) = cells.split_at(self.instance.len());

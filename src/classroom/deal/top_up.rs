@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use crate::error::Result;
 use crate::experiment::DrawSettings;
-use crate::experiment::dealer::{Dealer, Shuffle};
-use crate::experiment::draw::{Drawn, ProgressCallback, Sampler};
+use crate::experiment::draw::{DrawnPick, ProgressCallback, Sampler};
 use crate::experiment::population::{Level, Pick, Population};
+use crate::experiment::rng::{LazyShuffle, SeededRng};
 use crate::experiment::spread::Strata;
 
 /// Sheets are dealt from at most this many distinct instances, or ten sheets' worth if that is
@@ -30,7 +30,7 @@ pub struct TopUp<'a, P: Population> {
 
 impl<P: Population> TopUp<'_, P> {
     fn count_in(&self, hand: &[P::Instance]) -> usize {
-        hand.iter().filter(|instance| self.population.holds(instance)).count()
+        hand.iter().filter(|instance| self.population.contains(instance)).count()
     }
 
     /// Deals one instance each, all distinct. The person at position n of a new roster gets draw n.
@@ -54,8 +54,8 @@ impl<P: Population> TopUp<'_, P> {
             hands.iter_mut().zip(positions).filter(|(hand, _)| self.count_in(hand) == 0)
         {
             hand.push(loop {
-                let Some(Drawn { pick, .. }) = sampler.next(progress)? else {
-                    break skipped.pop_front().ok_or_else(|| sampler.shortfall())?;
+                let Some(DrawnPick { pick, .. }) = sampler.next(progress)? else {
+                    break skipped.pop_front().ok_or_else(|| sampler.shortfall_error())?;
                 };
                 drawn += 1;
                 if self.held.contains(&pick.instance) {
@@ -77,7 +77,7 @@ impl<P: Population> TopUp<'_, P> {
         hands: &mut [Vec<P::Instance>],
         progress: ProgressCallback,
     ) -> Result<Option<String>> {
-        let each = self.draws.each as usize;
+        let each = self.draws.per_sheet as usize;
         let lacking: usize =
             hands.iter().map(|hand| each.saturating_sub(self.count_in(hand))).sum();
         if lacking == 0 {
@@ -85,19 +85,19 @@ impl<P: Population> TopUp<'_, P> {
         }
         // Sheets that cannot be split evenly all take their extra instances from the same few
         // strata.
-        let spare = if self.draws.spreads { SPARE_PER_SHEET * hands.len() } else { 0 };
+        let spare = if self.draws.is_stratified { SPARE_PER_SHEET * hands.len() } else { 0 };
         let wanted = ((self.held.len() + lacking + spare) as u64)
-            .min(MAX_IN_DECKS.max(10 * self.draws.each));
+            .min(MAX_IN_DECKS.max(10 * self.draws.per_sheet));
         let mut sampler = Sampler::new(self.population, self.listed, self.draws, wanted)?;
-        let strata = Strata::draw(&mut sampler, self.draws.spreads, progress)?;
-        let warning = strata.doubt(&sampler, each);
+        let strata = Strata::draw(&mut sampler, self.draws.is_stratified, progress)?;
+        let warning = strata.uneven_warning(&sampler, each);
         let deck = |(stratum, cards)| Deck::new(stratum, cards, &self.held);
         let mut decks: Vec<_> = strata.by_stratum.into_iter().map(deck).collect();
         let mut dealer =
-            Dealer::new(self.draws.seed, !self.population.stream() ^ self.held.len() as u64);
+            SeededRng::new(self.draws.seed, !self.population.stream() ^ self.held.len() as u64);
         for hand in hands {
             if self.fill(hand, &mut decks, &mut dealer)? < each {
-                return Err(sampler.shortfall_of(self.draws.each));
+                return Err(sampler.shortfall_error_for(self.draws.per_sheet));
             }
         }
         Ok(warning)
@@ -109,15 +109,14 @@ impl<P: Population> TopUp<'_, P> {
         &self,
         hand: &mut Vec<P::Instance>,
         decks: &mut [Deck<P::Instance>],
-        dealer: &mut Dealer,
+        dealer: &mut SeededRng,
     ) -> Result<usize> {
-        let each = self.draws.each as usize;
+        let each = self.draws.per_sheet as usize;
         let had = self.count_in(hand);
         let mut counts: Vec<_> = decks.iter_mut().map(|deck| (deck, 0)).collect();
-        for instance in hand
-            .iter()
-            .filter(|instance| self.draws.spreads && had < each && self.population.holds(instance))
-        {
+        for instance in hand.iter().filter(|instance| {
+            self.draws.is_stratified && had < each && self.population.contains(instance)
+        }) {
             let stratum = self.population.stratum(self.population.level(instance)?);
             if let Some((_, count)) = counts.iter_mut().find(|(deck, _)| deck.stratum == stratum) {
                 *count += 1;
@@ -139,7 +138,7 @@ impl<P: Population> TopUp<'_, P> {
                 None => drop(counts.remove(rarest)),
             }
         }
-        if self.draws.spreads {
+        if self.draws.is_stratified {
             added.sort_by_key(|&(level, _)| level);
         }
         hand.extend(added.into_iter().map(|(_, instance)| instance));
@@ -151,19 +150,19 @@ impl<P: Population> TopUp<'_, P> {
 /// whenever they run out.
 struct Deck<I> {
     stratum: Level,
-    cards: Vec<Drawn<I>>,
+    cards: Vec<DrawnPick<I>>,
     order: VecDeque<usize>,
 }
 
 impl<I: Eq + std::hash::Hash> Deck<I> {
-    fn new(stratum: Level, cards: Vec<Drawn<I>>, held: &FxHashSet<I>) -> Self {
+    fn new(stratum: Level, cards: Vec<DrawnPick<I>>, held: &FxHashSet<I>) -> Self {
         let order =
             (0..cards.len()).filter(|&card| !held.contains(&cards[card].pick.instance)).collect();
         Self { stratum, cards, order }
     }
 
     /// The next card that is not `in_hand`, if there is one.
-    fn take(&mut self, in_hand: &FxHashSet<I>, dealer: &mut Dealer) -> Option<&Drawn<I>> {
+    fn take(&mut self, in_hand: &FxHashSet<I>, dealer: &mut SeededRng) -> Option<&DrawnPick<I>> {
         for may_reshuffle in [true, false] {
             while let Some(card) = self.order.pop_front() {
                 if !in_hand.contains(&self.cards[card].pick.instance) {
@@ -171,7 +170,7 @@ impl<I: Eq + std::hash::Hash> Deck<I> {
                 }
             }
             if may_reshuffle {
-                let mut shuffle = Shuffle::new(self.cards.len());
+                let mut shuffle = LazyShuffle::new(self.cards.len());
                 self.order = std::iter::from_fn(|| shuffle.next(dealer)).collect();
             }
         }

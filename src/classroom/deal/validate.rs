@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::experiment::SelectionContext;
 use crate::input::people::{IdentityKey, Normalization};
 use crate::results::{CellType, default_dir};
-use crate::spreadsheet::Heading;
+use crate::spreadsheet::PersonField;
 use crate::text::format::summarize_names;
 use crate::text::parse::excerpt;
 
@@ -86,7 +86,7 @@ pub fn load_valid_deal(
 /// The default results folder is relative to the working directory, so a run from elsewhere would
 /// miss the deal.
 fn deal_beside_config(roster: &Roster, context: &SelectionContext) -> Option<Error> {
-    let (config, name) = (&roster.assignment.config, &context.record.name);
+    let (config, name) = (&roster.assignment.config_path, &context.record.name);
     let usual = default_dir(config);
     let beside = config.parent()?.join(&usual);
     let deal = beside.join(name).join(DEAL_FILE);
@@ -153,7 +153,8 @@ pub fn check_same_ids(
 ) -> Result<()> {
     let Roster { table, people, .. } = *roster;
     let column_map = previous.column_map(table, matched.keys.as_ref());
-    let is_id = |column: &usize| Heading::of(&table.columns[*column]).is_some_and(Heading::is_code);
+    let is_id =
+        |column: &usize| PersonField::of(&table.columns[*column]).is_some_and(PersonField::is_code);
     let ids = (0..table.columns.len())
         .filter(is_id)
         .map(|column| IdentityKey::of(column, Normalization::Code));

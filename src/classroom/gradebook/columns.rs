@@ -9,7 +9,7 @@ use crate::input::people::name_columns;
 use crate::input::{Labelled, is_course_column};
 use crate::results::format::assignment::{ColumnRole, ENROLLED, QUESTION};
 use crate::results::looks_like_formula;
-use crate::spreadsheet::{Heading, TextTable, column_key, header_index, is_blank, is_email};
+use crate::spreadsheet::{PersonField, TextTable, column_key, header_index, is_blank, is_email};
 use crate::text::parse::excerpt;
 
 const MAX_OFFERED_HEADERS: usize = 3;
@@ -32,7 +32,7 @@ pub fn identifying_columns(
         .concat();
     let is_words = |cell: &str| cell.chars().filter(|c| c.is_alphabetic()).count() > 2;
     let is_kept = |&column: &usize| {
-        Heading::of(&table.columns[column]).is_some()
+        PersonField::of(&table.columns[column]).is_some()
             || given.contains(&column)
             || (is_canvas && is_course_column(&table.columns[column]))
             || name_columns(&table.columns).contains(&column)
@@ -113,7 +113,7 @@ fn reject_formulas(
     assignment: &Assignment,
 ) -> Result<()> {
     let given = given_columns(table, assignment, ColumnRole::Id);
-    let is_id = |&&column: &&usize| match Heading::of(&table.columns[column]) {
+    let is_id = |&&column: &&usize| match PersonField::of(&table.columns[column]) {
         Some(heading) => heading.is_code(),
         None => given.contains(&column) || table.mostly(column, is_email),
     };

@@ -2,7 +2,7 @@
 
 use crate::classroom::parse_points;
 use crate::spreadsheet::is_blank;
-use crate::spreadsheet::number::ambiguous_mark;
+use crate::spreadsheet::number::ambiguous_separator;
 
 /// A person's cell in the assignment's column of the class list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,7 @@ impl ExistingGrade {
         match parse_points(cell) {
             _ if is_blank(cell) => Self::Empty,
             // `1,000` may be one point or a thousand.
-            Ok(points) if ambiguous_mark(cell).is_none() => Self::Number(points.into()),
+            Ok(points) if ambiguous_separator(cell).is_none() => Self::Number(points.into()),
             _ => Self::Other,
         }
     }

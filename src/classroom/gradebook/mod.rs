@@ -283,7 +283,7 @@ pub fn finalize<K: PuzzleKind>(
         let [total, full] = [total, full].map(format_points);
         let cause = format!("this brings the total to {total}, but full marks are {full}");
         if allows_bonus {
-            context.warn(format!("{}:{line}: {cause}; if it is no bonus, lower it", file.file));
+            context.warn(format!("{}:{line}: {cause}; if it is no bonus, lower it", file.name));
         } else {
             let fix = format!(
                 "give at most {full}, which becomes all the points possible, or set `{verdict}` in `points` to what a best answer earns"

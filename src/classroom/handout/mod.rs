@@ -18,46 +18,48 @@ use self::problems::Problems;
 use self::questions::{KeyRecord, Questions};
 use crate::error::{Error, Result};
 use crate::query::ExperimentResults;
-use crate::results::format::{Coverage, Kind};
-use crate::results::{Drafts, path_in};
+use crate::results::format::{ExperimentKind, InstanceSource};
+use crate::results::{StagingArea, record_path};
 
 pub const HANDOUT: &str = "handout.html";
 pub const KEY: &str = "key.html";
 
 /// The paths of the experiment's handout and key, if it has them.
 pub fn paths(results: &ExperimentResults) -> Result<Vec<String>> {
-    let is_wanted = results.settings::<Coverage>()?.assignment.handout.is_some();
+    let is_wanted = results.settings::<InstanceSource>()?.assignment.handout.is_some();
     let names: &[&str] = if is_wanted { &[HANDOUT, KEY] } else { &[] };
-    Ok(names.iter().map(|name| path_in(Some(results.name()), name)).collect())
+    Ok(names.iter().map(|name| record_path(Some(results.name()), name)).collect())
 }
 
-pub fn draft(drafts: &Drafts, title: &str, results: &ExperimentResults) -> Result<()> {
+pub fn draft(drafts: &StagingArea, title: &str, results: &ExperimentResults) -> Result<()> {
     if paths(results)?.is_empty() {
         return Ok(());
     }
     let title = results.record.words.title.as_deref().unwrap_or(title);
     match results.kind()? {
-        Kind::Jewels => draft_both(drafts, title, results, &Pendants::new(results)?),
-        Kind::Problems => draft_both(drafts, title, results, &Problems(results.settings()?)),
-        Kind::Dice => {}
+        ExperimentKind::Jewels => draft_both(drafts, title, results, &Pendants::new(results)?),
+        ExperimentKind::Problems => {
+            draft_both(drafts, title, results, &Problems(results.settings()?))
+        }
+        ExperimentKind::Dice => {}
     }
     Ok(())
 }
 
 fn draft_both<Q: Questions>(
-    drafts: &Drafts,
+    drafts: &StagingArea,
     title: &str,
     results: &ExperimentResults,
     questions: &Q,
 ) {
     let (name, instructions) = (Some(results.name()), results.record.words.instructions.as_deref());
-    drafts.attempt(name, HANDOUT, |path| {
+    drafts.stage_with(name, HANDOUT, |path| {
         let opening = opening(title, questions);
         write(path, results, [&opening.0, "</body></html>"], |rows| {
             sheet(title, instructions, questions, rows)
         })
     });
-    drafts.attempt(name, KEY, |path| {
+    drafts.stage_with(name, KEY, |path| {
         let title = format!("{title}: the key");
         let heading = html! { h1 { (title) } (questions.key_notes()) };
         let opening = opening(&title, questions).0 + &heading.0;
@@ -89,8 +91,8 @@ fn write<R: KeyRecord>(
     ends: [&str; 2],
     render: impl Fn(&[R]) -> Markup,
 ) -> Result<()> {
-    let mut file = BufWriter::new(File::create(path).map_err(Error::writing(path))?);
-    let mut put = |text: &str| file.write_all(text.as_bytes()).map_err(Error::writing(path));
+    let mut file = BufWriter::new(File::create(path).map_err(Error::cannot_write(path))?);
+    let mut put = |text: &str| file.write_all(text.as_bytes()).map_err(Error::cannot_write(path));
     put(ends[0])?;
     let mut rows: Vec<R> = Vec::new();
     results.for_each_row(|row: R| {
@@ -104,7 +106,7 @@ fn write<R: KeyRecord>(
         put(&render(&rows).0)?;
     }
     put(ends[1])?;
-    file.flush().map_err(Error::writing(path))
+    file.flush().map_err(Error::cannot_write(path))
 }
 
 fn opening(title: &str, questions: &impl Questions) -> Markup {

@@ -8,11 +8,11 @@ use super::layout::{GridOption, WIDTH_MM};
 use super::questions::{KeyRecord, Questions};
 use crate::error::Result;
 use crate::jewels::{
-    Board, Cell, FirstCell, Jewels, Options, Program, Puzzle, SetBy, Solver, SpellOrder,
+    Board, Cell, FirstCell, Jewels, Options, ProgramKind, Puzzle, SettingSource, Solver, SpellOrder,
 };
 use crate::query::ExperimentResults;
 use crate::results::Record;
-use crate::results::format::jewels::{KeyRow, Settings};
+use crate::results::format::jewels::{JewelsSettings, KeyRow};
 use crate::table::Number;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 use crate::text::parse::excerpt;
@@ -34,7 +34,7 @@ const SHADES: [[&str; 2]; 3] = [["#fff", "#000"], ["#000", "#fff"], ["#bbb", "#0
 const MAX_CELLS_NAMED: usize = 36;
 
 pub struct Pendants {
-    settings: Settings,
+    settings: JewelsSettings,
     board: Board,
     solver: Solver,
     /// The lengths of the shortest solutions, leaving out 0.
@@ -59,14 +59,14 @@ impl KeyRecord for KeyRow {
 
 impl Pendants {
     pub fn new(results: &ExperimentResults) -> Result<Self> {
-        let settings: Settings = results.settings()?;
+        let settings: JewelsSettings = results.settings()?;
         let mut puzzle = Puzzle {
             board: Board::parse(&settings.board)?,
             jewels: Jewels::parse(&settings.jewels)?,
             ..Puzzle::default()
         };
         puzzle.board.wrap = settings.wrap;
-        puzzle.goal = puzzle.parse_goal(&settings.goal, SetBy::Key)?;
+        puzzle.goal = puzzle.parse_goal(&settings.goal, SettingSource::Key)?;
         let mut lengths = BTreeSet::new();
         results.for_each_row(|row: KeyRow| {
             lengths.extend(row.optimal_length.filter(|&length| length > 0));
@@ -101,10 +101,10 @@ impl Pendants {
     }
 
     /// For each kind of program that has any, a line for each length.
-    fn ranges(&self) -> Vec<(Program, Vec<String>)> {
-        let lines = |program: Program| {
+    fn ranges(&self) -> Vec<(ProgramKind, Vec<String>)> {
+        let lines = |program: ProgramKind| {
             let line = |&length: &u32| {
-                let (min, max) = self.solver.counts_of(program, length)?.into_inner();
+                let (min, max) = self.solver.program_bounds(program, length)?.into_inner();
                 Some(format!(
                     "{}: {} to {}",
                     pluralize(length, "spell"),
@@ -114,7 +114,7 @@ impl Pendants {
             };
             (program, self.lengths.iter().filter_map(line).collect::<Vec<_>>())
         };
-        Program::ALL.map(lines).into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
+        ProgramKind::ALL.map(lines).into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
     }
 
     /// Jewels in rows of `columns`.
@@ -168,7 +168,7 @@ impl Questions for Pendants {
     }
 
     fn rules(&self) -> Markup {
-        let Settings { jewels, goal, wrap, .. } = &self.settings;
+        let JewelsSettings { jewels, goal, wrap, .. } = &self.settings;
         let naming = match self.first_cell() {
             FirstCell::A1 => "Name a cell by its column’s letter and its row’s number",
             FirstCell::Zero | FirstCell::One => "Cells are numbered row by row",
@@ -289,12 +289,12 @@ impl Questions for Pendants {
             |cell: fn(&KeyRow) -> String| html! { td { @for row in rows { div { (cell(row)) } } } };
         html! {
             td.letters { (excerpt(&first.start)) }
-            td { (first.optimal_length.figure()) }
+            td { (first.optimal_length.format_short()) }
             td.solution { (solution) }
             (by_strategy(|row| row.strategy.to_string()))
-            (by_strategy(|row| row.expanded.figure()))
-            (by_strategy(|row| row.generated.figure()))
-            @if self.has_stored { (by_strategy(|row| row.stored.figure())) }
+            (by_strategy(|row| row.expanded.format_short()))
+            (by_strategy(|row| row.generated.format_short()))
+            @if self.has_stored { (by_strategy(|row| row.stored.format_short())) }
         }
     }
 }

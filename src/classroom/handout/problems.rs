@@ -6,7 +6,7 @@ use super::layout::{GridOption, WIDTH_MM, text_mm};
 use super::questions::{KeyRecord, Questions};
 use crate::dice::{Division, Equation, Grouping, Operator, Order, Usage, parse_dice};
 use crate::results::format::dice::SupplyText;
-use crate::results::format::problems::{KeyRow, Settings};
+use crate::results::format::problems::{KeyRow, ProblemsSettings};
 use crate::table::Number;
 use crate::text::format::join_list;
 
@@ -17,7 +17,7 @@ const PIPS: [&[u32]; 6] =
 const LEFT_TO_RIGHT: &str = "Operators apply strictly from left to right, with no brackets: a + b × c means \
     (a\u{A0}+\u{A0}b)\u{A0}×\u{A0}c.";
 
-pub struct Problems(pub Settings);
+pub struct Problems(pub ProblemsSettings);
 
 impl KeyRecord for KeyRow {
     fn sheet(&self) -> u32 {
@@ -56,7 +56,8 @@ impl Problems {
     /// With school signs, and only the brackets that change something.
     fn format_solution(&self, solution: &str) -> String {
         let plainest = solution.split_once(" = ").and_then(|(left, target)| {
-            let equation = Equation::parse(left).ok()?.plainest(&self.0.game.to_rules())?;
+            let equation =
+                Equation::parse(left).ok()?.without_redundant_brackets(&self.0.game.to_rules())?;
             Some(format!("{equation} = {target}"))
         });
         with_school_signs(plainest.as_deref().unwrap_or(solution))
@@ -226,8 +227,8 @@ impl Questions for Problems {
             @if self.0.game.to_rules().has_codes() {
                 td { (row.codes.as_deref().unwrap_or_default()) }
             }
-            td { (row.rating.figure()) }
-            td { (row.tier.figure()) }
+            td { (row.rating.format_short()) }
+            td { (row.tier.format_short()) }
         }
     }
 }

@@ -115,7 +115,7 @@ fn numbered_groups(headers: &[String]) -> BTreeMap<String, BTreeMap<usize, usize
 }
 
 fn error(submissions: &AnswerFile, questions: usize, numbered: Option<usize>) -> Error {
-    let AnswerFile { file, label, answer_headers, .. } = submissions;
+    let AnswerFile { name: file, label, answer_headers, .. } = submissions;
     let table = submissions.table();
     let cause = match (numbered, &answer_headers[..]) {
         (Some(numbered), _) => format!(

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::results::unguarded;
+use crate::results::strip_formula_guard;
 use crate::spreadsheet::is_blank;
 
 /// Removes the `'` that Moodle puts before a sign, and a rich text editor's HTML.
 pub fn strip_markup(cell: &str) -> Cow<'_, str> {
-    let cell = unguarded(cell);
+    let cell = strip_formula_guard(cell);
     if cell.eq_ignore_ascii_case("<Unanswered>") {
         return Cow::Borrowed("");
     }

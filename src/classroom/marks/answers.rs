@@ -12,7 +12,7 @@ use crate::classroom::participants::Participants;
 use crate::classroom::{PuzzleKind, Puzzles};
 use crate::input::AnswerFile;
 use crate::input::row_status::{self, Messages, Reason, RowStatus};
-use crate::results::format::assignment::{Doubt, ReviewRow};
+use crate::results::format::assignment::{ReviewReason, ReviewRow};
 use crate::spreadsheet::is_blank;
 use crate::spreadsheet::timestamp::DateOrder;
 use crate::text::format::pluralize;
@@ -75,7 +75,7 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
                 replaced: replaced.iter().map(typed).filter(|text| is_answer(text)).collect(),
                 doubts: self
                     .conflict(row)
-                    .map(|note| (Doubt::Identifier, note))
+                    .map(|note| (ReviewReason::Identifier, note))
                     .into_iter()
                     .collect(),
             };
@@ -87,7 +87,7 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
                     "line {} is later if day and month change places",
                     submissions.rows.lines[other]
                 );
-                answer.doubts.push((Doubt::Dates, note));
+                answer.doubts.push((ReviewReason::Dates, note));
                 undecided.push(row);
             }
             if statuses[row] == RowStatus::Replaced {
@@ -99,7 +99,7 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
             answers[question] = Some(answer);
         }
         let mut messages = row_status::report(
-            &submissions.file,
+            &submissions.name,
             &statuses,
             |row| self.describe(row),
             |row| self.first_answer(row).is_some(),
@@ -195,7 +195,7 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
     }
 
     /// Doubts that the winner among one question's candidates hides another answer.
-    fn other_doubts(&self, group: &[Candidate]) -> impl Iterator<Item = (Doubt, String)> {
+    fn other_doubts(&self, group: &[Candidate]) -> impl Iterator<Item = (ReviewReason, String)> {
         let (rows, Candidate { row, column, .. }) =
             (&self.submissions.rows, group[group.len() - 1]);
         let replaced =
@@ -212,9 +212,12 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
             .then(|| self.submissions.columns_with_answers.iter().find(is_elsewhere));
         let elsewhere = elsewhere.flatten().map(|&other| {
             let [header, cell] = [&rows.table.columns[other], rows.typed(row, other)].map(excerpt);
-            (Doubt::Misplaced, format!("is empty, but another column, `{header}`, has {cell}"))
+            (
+                ReviewReason::Misplaced,
+                format!("is empty, but another column, `{header}`, has {cell}"),
+            )
         });
-        replaced.map(|note| (Doubt::Identifier, note)).into_iter().chain(elsewhere)
+        replaced.map(|note| (ReviewReason::Identifier, note)).into_iter().chain(elsewhere)
     }
 
     fn first_answer(&self, row: usize) -> Option<&str> {
@@ -315,7 +318,7 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
             format!(
                 "{} in {} {doubt}: {lines}",
                 pluralize(rows.len(), "submission"),
-                self.submissions.file
+                self.submissions.name
             )
         };
         doubts.iter().filter(|(rows, _)| !rows.is_empty()).map(warning).collect()
@@ -339,7 +342,7 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
             line: Some(line),
             answer: Some(answer.to_owned()),
             verdict: None,
-            reason: Doubt::LeftOut,
+            reason: ReviewReason::LeftOut,
             note: Some(note),
         })
     }

@@ -4,10 +4,10 @@ use super::answer_text::{is_answer, strip_markup};
 use super::overrides::{Award, Override};
 use crate::classroom::{Points, PuzzleKind, Puzzles};
 use crate::input::UnreadableInstance;
-use crate::results::format::assignment::Doubt;
-use crate::spreadsheet::turned_into;
+use crate::results::format::assignment::ReviewReason;
+use crate::spreadsheet::detect_coercion;
 use crate::text::parse::excerpt;
-use crate::verdict::{Mark, Verdict};
+use crate::verdict::{Assessment, Verdict};
 
 /// One person's question.
 pub struct Item {
@@ -37,7 +37,7 @@ pub struct Answer {
     /// The answers that it replaces.
     pub replaced: Vec<String>,
     /// Doubts about whose the answer is, or whether it is the latest.
-    pub doubts: Vec<(Doubt, String)>,
+    pub doubts: Vec<(ReviewReason, String)>,
 }
 
 impl Item {
@@ -46,16 +46,16 @@ impl Item {
     }
 
     /// In ten-thousandths, unless the person is excused.
-    pub fn earned(&self, mark: &Mark, points: &Points) -> Option<u128> {
+    pub fn earned(&self, mark: &Assessment, points: &Points) -> Option<u128> {
         match self.award() {
             Some(Award::Excused) => None,
             Some(Award::Points(given)) => Some(given.into()),
-            None => Some(points.ten_thousandths(mark.earns).into()),
+            None => Some(points.ten_thousandths(mark.scored_as).into()),
         }
     }
 
     /// Whether something was handed in or corrected. An empty answer is right for a solved start.
-    pub fn has_work(&self, mark: &Mark) -> bool {
+    pub fn has_work(&self, mark: &Assessment) -> bool {
         let is_answered = self.answer.as_ref().is_some_and(|answer| is_answer(&answer.text));
         self.correction.is_some()
             || mark.verdict != Verdict::Missing
@@ -65,51 +65,54 @@ impl Item {
     pub fn mark_with_override(
         &self,
         puzzles: &Puzzles<impl PuzzleKind>,
-    ) -> (Mark, Vec<(Doubt, String)>) {
+    ) -> (Assessment, Vec<(ReviewReason, String)>) {
         let (mut marked, mut doubts) = self.evaluate(puzzles);
         if let Some(correction) = &self.correction {
             marked.note = prepend_note(&correction.note, &marked.note);
             doubts.retain(|_| correction.award.is_none());
-            doubts.extend(correction.doubt.clone().map(|note| (Doubt::Identifier, note)));
+            doubts.extend(correction.doubt.clone().map(|note| (ReviewReason::Identifier, note)));
         }
         (marked, doubts)
     }
 
     /// The mark before any override, and the doubts, each with any detail that the mark's note
     /// lacks.
-    fn evaluate(&self, puzzles: &Puzzles<impl PuzzleKind>) -> (Mark, Vec<(Doubt, String)>) {
+    fn evaluate(
+        &self,
+        puzzles: &Puzzles<impl PuzzleKind>,
+    ) -> (Assessment, Vec<(ReviewReason, String)>) {
         let mark = |instance: usize, text: &str| puzzles.mark(instance, &strip_markup(text));
         let (answer, instance) = match (&self.answer, &self.subject) {
             (_, Subject::NotDealt) => {
-                let mark = Mark::new(Verdict::Missing, "was dealt no such puzzle");
-                return (mark, vec![(Doubt::NotDealt, String::new())]);
+                let mark = Assessment::new(Verdict::Missing, "was dealt no such puzzle");
+                return (mark, vec![(ReviewReason::NotDealt, String::new())]);
             }
-            (None, _) => return (Mark::new(Verdict::Missing, "no submission"), Vec::new()),
+            (None, _) => return (Assessment::new(Verdict::Missing, "no submission"), Vec::new()),
             (Some(answer), Subject::Unreadable(unreadable)) if is_answer(&answer.text) => {
-                let mark = Mark::new(Verdict::Unreadable, unreadable.cause.clone());
-                return (mark, vec![(Doubt::Unreadable, String::new())]);
+                let mark = Assessment::new(Verdict::Unreadable, unreadable.cause.clone());
+                return (mark, vec![(ReviewReason::Unreadable, String::new())]);
             }
             (Some(_), Subject::Unreadable(_)) => {
-                return (Mark::new(Verdict::Missing, ""), Vec::new());
+                return (Assessment::new(Verdict::Missing, ""), Vec::new());
             }
             (Some(answer), Subject::Instance(instance)) => (answer, *instance),
         };
         let mut marked = match &answer.row_error {
-            Some(row_error) => Mark::new(Verdict::Unreadable, row_error.clone()),
+            Some(row_error) => Assessment::new(Verdict::Unreadable, row_error.clone()),
             None => mark(instance, &answer.text),
         };
         let mut doubts = answer.doubts.clone();
         let may_be_damaged =
-            rank(marked.earns) == 0 && !answer.text.starts_with(char::is_alphabetic);
-        if let Some(damage) = may_be_damaged.then(|| turned_into(&answer.text)).flatten() {
+            rank(marked.scored_as) == 0 && !answer.text.starts_with(char::is_alphabetic);
+        if let Some(damage) = may_be_damaged.then(|| detect_coercion(&answer.text)).flatten() {
             doubts.push((
-                Doubt::Spreadsheet,
+                ReviewReason::Spreadsheet,
                 format!("a spreadsheet may have made {damage} of what was typed"),
             ));
         }
         let plain_doubts = [
-            (marked.verdict == Verdict::Unreadable, Doubt::Unreadable),
-            (marked.has_other_notation, Doubt::Notation),
+            (marked.verdict == Verdict::Unreadable, ReviewReason::Unreadable),
+            (marked.has_other_notation, ReviewReason::Notation),
         ];
         doubts.extend(
             plain_doubts
@@ -117,15 +120,18 @@ impl Item {
                 .filter(|&(applies, _)| applies)
                 .map(|(_, doubt)| (doubt, String::new())),
         );
-        let replaced = answer.replaced.iter().map(|text| mark(instance, text).earns);
+        let replaced = answer.replaced.iter().map(|text| mark(instance, text).scored_as);
         let better = replaced
             .max_by_key(|&verdict| rank(verdict))
-            .filter(|&best| rank(best) > rank(marked.earns));
+            .filter(|&best| rank(best) > rank(marked.scored_as));
         let better = better.map(|best| {
-            (Doubt::ReplacesBetter, format!("replaces an earlier answer that was {best}"))
+            (ReviewReason::ReplacesBetter, format!("replaces an earlier answer that was {best}"))
         });
         let quoted = answer.quoted.as_ref().map(|quoted| {
-            (Doubt::QuotesAnother, format!("quotes {}, which was not dealt", excerpt(quoted)))
+            (
+                ReviewReason::QuotesAnother,
+                format!("quotes {}, which was not dealt", excerpt(quoted)),
+            )
         });
         for (doubt, note) in better.into_iter().chain(quoted) {
             marked.note = prepend_note(&note, &marked.note);

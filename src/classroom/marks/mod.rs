@@ -25,9 +25,9 @@ use super::{Assignment, Points, PuzzleKind, Puzzles, join};
 use crate::error::{BadRows, Result};
 use crate::experiment::SelectionContext;
 use crate::input::AnswerFile;
-use crate::results::format::assignment::{Doubt, MarkCells, ReviewRow};
+use crate::results::format::assignment::{MarkCells, ReviewReason, ReviewRow};
 use crate::results::{Decimal, Record, RowBuffer};
-use crate::verdict::Mark;
+use crate::verdict::Assessment;
 
 /// Answers are marked in parallel in batches of this size, to bound the memory that notes take.
 const BATCH: usize = 4_096;
@@ -45,7 +45,7 @@ pub struct Marking {
     cached_marks: Vec<MarkWithDoubts>,
 }
 
-type MarkWithDoubts = (Mark, Vec<(Doubt, String)>);
+type MarkWithDoubts = (Assessment, Vec<(ReviewReason, String)>);
 
 /// One person's result.
 pub struct Score {
@@ -239,7 +239,8 @@ impl Marking {
             return Cow::Borrowed(cached);
         }
         let (mark, mut doubts) = self.items[index].mark_with_override(puzzles);
-        doubts.extend(self.misplaced.get(&index).map(|note| (Doubt::Misplaced, note.clone())));
+        doubts
+            .extend(self.misplaced.get(&index).map(|note| (ReviewReason::Misplaced, note.clone())));
         Cow::Owned((mark, doubts))
     }
 
@@ -280,7 +281,7 @@ impl Marking {
             let (marked, doubts) = evaluated.into_owned();
             let (person, earned) = (item.person as usize, item.earned(&marked, points));
             totals[person] = totals[person].zip(earned).map(|(total, earned)| total + earned);
-            let Mark { verdict, note, .. } = marked;
+            let Assessment { verdict, note, .. } = marked;
             let answer = item.answer.as_ref().map(|answer| answer.text.clone());
             if let Some(&(reason, _)) = doubts.first() {
                 let notes = [&note]

@@ -83,7 +83,7 @@ pub fn read(
             }
         };
         let comment = cell(note).map(|note| format!(": {note}")).unwrap_or_default();
-        let note = format!("corrected, with the {what} from {}{comment}", file.file);
+        let note = format!("corrected, with the {what} from {}{comment}", file.name);
         let about_line = cell(column("line")).and_then(|line| line.parse().ok());
         let line = file.rows.lines[row];
         Ok((person, corrected, Override { answer, award, note, doubt, line, about_line }))
@@ -129,7 +129,7 @@ fn require_owner(
             let (header, line) = (&file.table().columns[column], file.rows.lines[row]);
             Ok((
                 person,
-                Some(format!("the `{header}` on line {line} of {} is nobody's", file.file)),
+                Some(format!("the `{header}` on line {line} of {} is nobody's", file.name)),
             ))
         }
         Some(Conflict::NamesAnother(..)) => {

@@ -22,7 +22,7 @@ pub struct Recency {
 impl Recency {
     /// `is_wanted` accepts the rows that have an owner.
     pub fn read(submissions: &AnswerFile, is_wanted: impl Fn(usize) -> bool) -> Self {
-        let (file, table) = (&submissions.file, submissions.table());
+        let (file, table) = (&submissions.name, submissions.table());
         let mut columns = Vec::new();
         let mut headers = Vec::new();
         let (mut ambiguous, mut warning) = (None, None);

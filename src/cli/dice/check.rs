@@ -8,7 +8,7 @@ use crate::cli::Exit;
 use crate::console::print;
 use crate::dice;
 use crate::error::{Error, Result};
-use crate::verdict::{Mark, Verdict};
+use crate::verdict::{Assessment, Verdict};
 
 #[derive(Args)]
 pub struct Check {
@@ -33,7 +33,7 @@ impl Check {
         let dice = self.problem.read_dice(&self.rules, &settings)?;
         let target = self.problem.target;
         let rules = &settings.game.rules;
-        let Mark { verdict, note, .. } = if self.first {
+        let Assessment { verdict, note, .. } = if self.first {
             dice::check_first(rules, &dice, target, &self.answer)
                 .map_err(|error| Error::at("--first", error))?
         } else {

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::input::{RuleFlags, format_dice, read_dice};
 use crate::cli::Exit;
 use crate::console::{eprint, print};
-use crate::dice::{Bracketed, Solver, Space};
+use crate::dice::{Bracketed, SetSpace, Solver};
 use crate::error::Result;
 use crate::text::format::{pluralize, with_thousands_separators};
 
@@ -35,9 +35,10 @@ impl Difficulty {
         let total = game.targets.total();
         let percent = game.targets.percent(unsolvable);
         if self.json {
-            let space = Space::new(&game.supply, game.rules.order, dice.len());
+            let space = SetSpace::new(&game.supply, game.rules.order, dice.len());
             let set = dice.iter().map(|&die| game.supply.face_of(die)).collect::<Option<Vec<_>>>();
-            let has_weight = game.supply.lacks(&dice).is_none() && space.weight_bound().is_some();
+            let has_weight =
+                game.supply.first_unavailable(&dice).is_none() && space.weight_bound().is_some();
             let weight = if has_weight { set.map(|set| space.weight(&set)) } else { None };
             print(json!({
                 "dice_count": dice.len(),

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::input::{RuleFlags, join_arguments};
 use crate::cli::Exit;
 use crate::console::{eprint, print};
-use crate::dice::{self, Reading, Slip, Working, parse_codes, parse_dice};
+use crate::dice::{self, FalseClaim, Interpretation, WorkedAnswer, parse_codes, parse_dice};
 use crate::error::{Error, Result};
 
 #[derive(Args)]
@@ -33,16 +33,18 @@ impl Eval {
             Some(codes) => {
                 let (dice, claim) = text.split_once('=').unwrap_or((&text, ""));
                 let codes = parse_codes(codes).map_err(|error| Error::at("--codes", error))?;
-                Working::from_codes(&parse_dice(dice)?, &codes, claim)?
+                WorkedAnswer::from_codes(&parse_dice(dice)?, &codes, claim)?
             }
-            None => Working::parse(&text)?,
+            None => WorkedAnswer::parse(&text)?,
         };
         let rules = settings.game.rules;
-        let Reading { equation, value, slip } = working.read(&rules).map_err(dice::Error::from)?;
+        let Interpretation { equation, value, false_claim: slip } =
+            working.interpret(&rules).map_err(dice::Error::from)?;
         settings.check_supply(&equation.dice()).map_err(Error::new)?;
         if self.json {
-            let number =
-                value.whole().map_or_else(|| json!(value.to_string()), |integer| json!(integer));
+            let number = value
+                .as_integer()
+                .map_or_else(|| json!(value.to_string()), |integer| json!(integer));
             let codes = rules.has_codes().then(|| equation.codes());
             print(json!({
                 "dice": equation.dice(),
@@ -54,7 +56,7 @@ impl Eval {
             print(value)?;
         }
         match slip {
-            Some(Slip { equation, value, claim }) => {
+            Some(FalseClaim { equation, value, claim }) => {
                 eprint(format!("{equation} is {value} under these rules, not {claim}"));
                 Ok(Exit::NoSolution)
             }

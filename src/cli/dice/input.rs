@@ -158,7 +158,7 @@ impl Problem {
 
     /// The problem and its answer as JSON, with the names of the tables' columns.
     pub fn to_json(&self, dice: &[i64], rules: &Rules, answer: &Answer) -> serde_json::Value {
-        let (equation, nearest) = answer.parts();
+        let (equation, nearest) = answer.solution_and_nearest();
         json!({
             "dice_count": dice.len(),
             "dice": dice,

@@ -35,8 +35,8 @@ impl Rate {
         let target = self.problem.target;
         let rater = Rater::new(rules, &settings.game.targets, dice.len())?;
         let rating = rater.rating(&dice, target)?;
-        let key = rater.key(&dice, target)?;
-        let solutions = rater.solutions(&dice, target)?;
+        let key = rater.best_answer(&dice, target)?;
+        let solutions = rater.solution_count(&dice, target)?;
         let tiers = rating.map(|_| tiers(&settings, dice.len(), &rater));
         let tier = match (rating, &tiers) {
             (Some(rating), Some(Ok(tiers))) => Some(tiers.tier(rating)),
@@ -52,8 +52,9 @@ impl Rate {
             print_rating(rating, tier, solutions)?;
             print_solution(&rules, equation, target)?;
         } else {
-            self.problem
-                .print_miss(&dice, key.parts().1, |nearest| Ok(rater.key(&dice, nearest)?))?;
+            self.problem.print_miss(&dice, key.solution_and_nearest().1, |nearest| {
+                Ok(rater.best_answer(&dice, nearest)?)
+            })?;
             self.rules.print_default_rules_hint();
         }
         match tiers {

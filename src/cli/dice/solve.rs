@@ -58,7 +58,7 @@ impl Solve {
             .equations
             .iter()
             .try_for_each(|equation| self.print_solution(dice, rules, equation, "   "))?;
-        let more = match (listing.cut_short, listing.equations.len() == self.limit as usize) {
+        let more = match (listing.is_truncated, listing.equations.len() == self.limit as usize) {
             (false, _) => "",
             (true, true) => ", and there are more: raise --limit to see them",
             (true, false) => ", and there may be more beyond the work budget",

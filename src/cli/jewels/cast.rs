@@ -9,7 +9,7 @@ use crate::cli::Exit;
 use crate::config::{Section, read_first_cell, read_puzzle};
 use crate::console::print;
 use crate::error::{Error, Result};
-use crate::jewels::{Options, SetBy, Shortest, Solver};
+use crate::jewels::{Options, SettingSource, Shortest, Solver};
 use crate::text::format::pluralize;
 use crate::verdict::Verdict;
 
@@ -45,14 +45,14 @@ impl Cast {
         let start = read_start(&puzzle, &format!("{} {}", self.start, rows.join(" ")))?;
         let cells = cells.join(" ");
         let moves = puzzle.board.parse_cells(&cells, first_cell).map_err(|cause| {
-            match puzzle.notation_hint(&start, &cells, first_cell, SetBy::Flag) {
+            match puzzle.notation_hint(&start, &cells, first_cell, SettingSource::Flag) {
                 Some(hint) => Error::new(format!("{cause}. These spells {hint}")),
                 None => Error::new(format!("{cause}, or set --first-cell")),
             }
         })?;
         let shortest =
             Solver::new(puzzle.clone(), Options::default()).start(start.clone()).shortest;
-        let end = puzzle.letters(&puzzle.after(&start, &moves));
+        let end = puzzle.letters(&puzzle.apply(&start, &moves));
         let verdict = puzzle.mark_spells(&start, &moves, shortest).verdict;
         if self.json {
             print(json!({

@@ -1,7 +1,7 @@
 //! Counts beside those of other strategies, and of other people's programs.
 
 use super::output::{LINE_WIDTH, SearchResult};
-use crate::jewels::{Counts, Program, Solver, Status, branching_factor};
+use crate::jewels::{Counts, ProgramKind, Solver, Status, branching_factor};
 use crate::table::Listing;
 use crate::text::format::with_thousands_separators;
 use crate::text::lines::wrap_text;
@@ -10,9 +10,9 @@ use crate::text::lines::wrap_text;
 pub fn possible_counts(solver: &Solver, results: &[SearchResult]) -> Option<String> {
     let length = results.first()?.shortest.spells().filter(|&length| length > 0)?;
     let is_wanted =
-        |program: &Program| results.iter().any(|result| program.is_like(result.strategy));
-    let paragraph = |program: Program| {
-        let (min, max) = solver.counts_of(program, length)?.into_inner();
+        |program: &ProgramKind| results.iter().any(|result| program.may_implement(result.strategy));
+    let paragraph = |program: ProgramKind| {
+        let (min, max) = solver.program_bounds(program, length)?.into_inner();
         let description = wrap_text(program.description(), LINE_WIDTH - 4).replace('\n', "\n    ");
         Some(format!(
             "\n  {} to {}\n    {description}.",
@@ -20,7 +20,8 @@ pub fn possible_counts(solver: &Solver, results: &[SearchResult]) -> Option<Stri
             with_thousands_separators(max)
         ))
     };
-    let ranges: String = Program::ALL.into_iter().filter(is_wanted).filter_map(paragraph).collect();
+    let ranges: String =
+        ProgramKind::ALL.into_iter().filter(is_wanted).filter_map(paragraph).collect();
     (!ranges.is_empty())
         .then(|| format!("What a right program may report as nodes expanded:\n{ranges}"))
 }
@@ -36,19 +37,19 @@ pub fn side_by_side(results: &[SearchResult]) -> String {
     let count = |count: fn(Counts) -> u128| {
         move |result: &SearchResult| result.outcome.counts.map(count).map(with_thousands_separators)
     };
-    let table = Listing::of(results)
+    let table = Listing::builder(results)
         .text("strategy", |result| Some(result.strategy.to_string()))
         .text("status", |result| Some(result.outcome.status.to_string()))
-        .digits("length", |result| {
+        .formatted_number("length", |result| {
             Some(with_thousands_separators(result.outcome.solution.as_ref()?.length))
         })
-        .digits("expanded", count(|counts| counts.expanded))
-        .digits("generated", count(|counts| counts.generated))
-        .digits("frontier", count(|counts| counts.frontier))
-        .digits("stored", count(|counts| counts.stored))
-        .digits("peak_stored", |result| result.peak_stored.map(with_thousands_separators))
-        .digits("branching", branching)
-        .uncut();
+        .formatted_number("expanded", count(|counts| counts.expanded))
+        .formatted_number("generated", count(|counts| counts.generated))
+        .formatted_number("frontier", count(|counts| counts.frontier))
+        .formatted_number("stored", count(|counts| counts.stored))
+        .formatted_number("peak_stored", |result| result.peak_stored.map(with_thousands_separators))
+        .formatted_number("branching", branching)
+        .finish_untruncated();
     let mut heading = "Side by side.".to_owned();
     if results.iter().any(|result| branching(result).is_some()) {
         heading += " `branching` is the effective branching factor.";

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::error::{Error, Result};
-use crate::jewels::{Pendant, Puzzle, SetBy};
+use crate::jewels::{Pendant, Puzzle, SettingSource};
 
 #[derive(Args)]
 #[command(next_help_heading = "Board")]
@@ -39,7 +39,7 @@ impl BoardFlags {
 }
 
 pub fn read_start(puzzle: &Puzzle, text: &str) -> Result<Pendant> {
-    puzzle.parse_pendant(text, SetBy::Flag).map_err(|cause| {
+    puzzle.parse_pendant(text, SettingSource::Flag).map_err(|cause| {
         if puzzle.board.looks_like_spells(text) {
             Error::new(
                 "these are spells, not a pendant; give the pendant first, row by row, like \

@@ -120,7 +120,7 @@ impl SearchResult<'_> {
 }
 
 pub fn cell_names(puzzle: &Puzzle, moves: &[Cell]) -> Vec<String> {
-    moves.iter().map(|&cell| puzzle.board.name(cell)).collect()
+    moves.iter().map(|&cell| puzzle.board.cell_name(cell)).collect()
 }
 
 pub fn compare_with_shortest(moves: &[Cell], shortest: Shortest) -> String {
@@ -142,12 +142,12 @@ pub fn format_boards(
 ) -> String {
     let mut steps = vec![("start".to_owned(), start.clone())];
     if moves.len() > MAX_BOARDS {
-        steps.push(("end".into(), puzzle.after(start, moves)));
+        steps.push(("end".into(), puzzle.apply(start, moves)));
     } else {
         for &cell in moves {
             steps.push((
                 first_cell.cell_name(&puzzle.board, cell),
-                puzzle.after(&steps[steps.len() - 1].1, &[cell]),
+                puzzle.apply(&steps[steps.len() - 1].1, &[cell]),
             ));
         }
     }

@@ -48,8 +48,8 @@ impl Trace<'_> {
                 "moves": moves(step.node),
                 "depth": step.depth,
                 "estimate": self.record.node(step.node).estimate,
-                "frontier": step.frontier,
-                "waiting": step.waiting.as_ref().map(|nodes| nodes.iter().map(waiting).collect::<Vec<_>>()),
+                "frontier": step.frontier_size,
+                "waiting": step.frontier_nodes.as_ref().map(|nodes| nodes.iter().map(waiting).collect::<Vec<_>>()),
                 "strategy": self.result.strategy,
                 "depth_limit": step.limit,
                 "side": self.side(step.node),
@@ -85,16 +85,20 @@ impl Trace<'_> {
         let steps: Vec<_> = (1_usize..).zip(&self.record.steps).collect();
         let paths =
             |nodes: &[NodeIndex]| nodes.iter().map(|&node| self.path(node)).collect::<Vec<_>>();
-        let table = Listing::of(&steps)
-            .digits("step", |(number, _)| Some(number.to_string()))
+        let table = Listing::builder(&steps)
+            .formatted_number("step", |(number, _)| Some(number.to_string()))
             .text("side", |(_, step)| Some(self.side(step.node)?.to_string()))
             .text("pendant", |(_, step)| Some(self.pendant(step.node)))
             .text("moves", |(_, step)| Some(self.path(step.node)))
-            .digits("depth", |(_, step)| Some(step.depth.to_string()))
-            .digits("estimate", |(_, step)| Some(self.record.node(step.node).estimate?.to_string()))
-            .number("frontier", |(_, step)| step.frontier)
-            .text("waiting, next first", |(_, step)| Some(paths(step.waiting.as_ref()?).join(", ")))
-            .uncut()
+            .formatted_number("depth", |(_, step)| Some(step.depth.to_string()))
+            .formatted_number("estimate", |(_, step)| {
+                Some(self.record.node(step.node).estimate?.to_string())
+            })
+            .number("frontier", |(_, step)| step.frontier_size)
+            .text("waiting, next first", |(_, step)| {
+                Some(paths(step.frontier_nodes.as_ref()?).join(", "))
+            })
+            .finish_untruncated()
             .to_string();
         let mut lines = table.lines();
         let mut text = format!("{}: {}\n", self.result.title(), self.extent());

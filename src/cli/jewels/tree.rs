@@ -152,8 +152,8 @@ impl Snapshot<'_> {
 
     fn leaf_status(&self, index: NodeIndex, is_on_solution: bool) -> NodeFate {
         let waiting = match self.steps.last() {
-            Some(step) if !self.is_complete() => &step.waiting,
-            _ => &self.record.last_waiting,
+            Some(step) if !self.is_complete() => &step.frontier_nodes,
+            _ => &self.record.final_frontier,
         };
         if waiting.as_ref().is_some_and(|waiting| waiting.contains(&index)) {
             NodeFate::Waiting

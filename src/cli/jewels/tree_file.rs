@@ -93,7 +93,7 @@ impl TreeFile {
                 let mut bytes = Vec::new();
                 File::open(&self.path)
                     .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
-                    .map_err(Error::reading(&self.path))?;
+                    .map_err(Error::cannot_read(&self.path))?;
                 if bytes.is_empty() || self.format.is_stamped(&bytes) {
                     return Ok(());
                 }

@@ -15,7 +15,7 @@ mod write;
 pub use expression::Expression;
 pub use form::AlgebraicForm;
 pub use step::{Operation, RuleViolation, Step};
-pub use worked_answer::{Reading, Slip, Working};
+pub use worked_answer::{FalseClaim, Interpretation, WorkedAnswer};
 
 use super::{Error, Operator, Rational, Rules};
 

@@ -19,7 +19,8 @@ fn bad_input(message: impl Into<String>) -> Error {
 /// Reads the card, or the number, perhaps signed, that starts `text`.
 fn strip_number(text: &str) -> Option<Result<(i64, &str), Error>> {
     if let Some(die) = text.get(..1).and_then(card)
-        && (!text[1..].starts_with(char::is_alphabetic) || Operator::strip(&text[1..]).is_some())
+        && (!text[1..].starts_with(char::is_alphabetic)
+            || Operator::strip_prefix(&text[1..]).is_some())
     {
         return Some(Ok((die, &text[1..])));
     }
@@ -55,7 +56,8 @@ impl Equation {
             {
                 tokens.push(Token::Negate);
                 rest = after;
-            } else if !expects_operand && let Some((operator, after)) = Operator::strip(rest) {
+            } else if !expects_operand && let Some((operator, after)) = Operator::strip_prefix(rest)
+            {
                 tokens.push(Token::Operator(operator));
                 rest = after;
             } else if !expects_operand

@@ -22,7 +22,7 @@ pub struct Step {
 
 impl Display for Operation {
     fn fmt(&self, f: &mut Formatter) -> std::fmt::Result {
-        let format_operand = |value: Rational| match value.whole() {
+        let format_operand = |value: Rational| match value.as_integer() {
             Some(0..) => value.to_string(),
             _ => format!("({value})"),
         };

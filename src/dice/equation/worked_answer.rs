@@ -11,7 +11,7 @@ const MAX_CHOICES: u32 = 8;
 const MAX_TOKENS: usize = 1_000;
 
 /// One or more statements, of which each may use the results of those before.
-pub struct Working(Vec<Statement>);
+pub struct WorkedAnswer(Vec<Statement>);
 
 /// An equation, and what it is said to equal.
 struct Statement {
@@ -20,20 +20,20 @@ struct Statement {
 }
 
 /// The last statement, with the earlier results that it uses substituted, and its value.
-pub struct Reading {
+pub struct Interpretation {
     pub equation: Equation,
     pub value: Rational,
     /// The first statement that is not true.
-    pub slip: Option<Slip>,
+    pub false_claim: Option<FalseClaim>,
 }
 
-pub struct Slip {
+pub struct FalseClaim {
     pub equation: Equation,
     pub value: Rational,
     pub claim: Rational,
 }
 
-impl Working {
+impl WorkedAnswer {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let text = normalize_lookalikes(text).to_lowercase();
         // `dice solve` prints the codes after the equation.
@@ -72,24 +72,31 @@ impl Working {
     }
 
     /// The default interpretation, which reads a number as an earlier result wherever it can.
-    pub fn read(&self, rules: &Rules) -> Result<Reading, RuleViolation> {
-        self.read_with(rules, &mut Choices::default())
+    pub fn interpret(&self, rules: &Rules) -> Result<Interpretation, RuleViolation> {
+        self.interpret_with(rules, &mut Choices::default())
     }
 
     /// The default interpretation, and then the others.
-    pub fn readings(&self, rules: &Rules) -> impl Iterator<Item = Result<Reading, RuleViolation>> {
+    pub fn interpretations(
+        &self,
+        rules: &Rules,
+    ) -> impl Iterator<Item = Result<Interpretation, RuleViolation>> {
         let mut max_seen = 0;
         (0..).map_while(move |declined| {
             (declined < 1 << max_seen.min(MAX_CHOICES)).then(|| {
                 let mut choices = Choices { declined, seen: 0 };
-                let reading = self.read_with(rules, &mut choices);
+                let reading = self.interpret_with(rules, &mut choices);
                 max_seen = max_seen.max(choices.seen);
                 reading
             })
         })
     }
 
-    fn read_with(&self, rules: &Rules, choices: &mut Choices) -> Result<Reading, RuleViolation> {
+    fn interpret_with(
+        &self,
+        rules: &Rules,
+        choices: &mut Choices,
+    ) -> Result<Interpretation, RuleViolation> {
         let mut results = Vec::new();
         let mut slip = None;
         for statement in &self.0 {
@@ -101,13 +108,13 @@ impl Working {
                     _ => claim.to_tree(rules.grouping).evaluate(rules)?,
                 };
                 if claim != value && slip.is_none() {
-                    slip = Some(Slip { equation: statement.equation.clone(), value, claim });
+                    slip = Some(FalseClaim { equation: statement.equation.clone(), value, claim });
                 }
             }
             results.push((value, equation));
         }
         let (value, equation) = results.pop().expect("a working has a statement");
-        Ok(Reading { equation, value, slip })
+        Ok(Interpretation { equation, value, false_claim: slip })
     }
 }
 
@@ -170,7 +177,7 @@ fn leading_value(tokens: &[Token]) -> Option<(Rational, &[Token])> {
         [Token::Die(numerator), Token::Operator(Operator::Divide), Token::Die(denominator), ..]
             if let Ok(fraction) =
                 Rational::from(numerator).exact(Operator::Divide, denominator.into())
-                && fraction.whole().is_none() =>
+                && fraction.as_integer().is_none() =>
         {
             Some((fraction, &tokens[3..]))
         }
@@ -202,7 +209,7 @@ fn substitute_results(
     let mut tokens = Vec::new();
     let mut rest = &equation.0[..];
     while let [first, after_first @ ..] = rest {
-        let fraction = leading_value(rest).filter(|(value, _)| value.whole().is_none());
+        let fraction = leading_value(rest).filter(|(value, _)| value.as_integer().is_none());
         let integer = leading_value(&rest[..1]).map(|(value, _)| (value, after_first));
         let found = fraction.into_iter().chain(integer).find_map(|(value, after)| {
             let index = results.iter().position(|result| result.0 == value && choices.takes_next());

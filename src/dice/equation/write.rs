@@ -19,7 +19,7 @@ impl Equation {
     }
 
     /// The same equation with only the brackets that it needs, if it obeys the rules.
-    pub fn plainest(&self, rules: &Rules) -> Option<Self> {
+    pub fn without_redundant_brackets(&self, rules: &Rules) -> Option<Self> {
         Some(Self::simplified(&self.expression(rules).ok()?, rules))
     }
 

@@ -38,17 +38,17 @@ pub trait Visitor {
 }
 
 /// Visits a walk whose prefix is a whole set.
-pub struct OneSet {
+pub struct SingleSetVisitor {
     pub missing: Vec<u64>,
 }
 
-impl OneSet {
+impl SingleSetVisitor {
     pub fn new(targets: &Targets) -> Self {
         Self { missing: vec![0; targets.all_missing().len()] }
     }
 }
 
-impl Visitor for OneSet {
+impl Visitor for SingleSetVisitor {
     fn perfect(&mut self, _: &[Face]) {}
 
     fn imperfect(&mut self, _: &[Face], missing: &[u64]) {
@@ -119,7 +119,7 @@ impl PrefixTree {
     pub fn missing(&self, dice: &[i64]) -> Result<Vec<u64>, Error> {
         let set: Vec<Face> =
             dice.iter().map(|die| self.faces.partition_point(|face| face < die) as Face).collect();
-        let mut visitor = OneSet::new(&self.targets);
+        let mut visitor = SingleSetVisitor::new(&self.targets);
         self.walk(&set, &mut visitor)?;
         Ok(visitor.missing)
     }

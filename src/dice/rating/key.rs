@@ -102,7 +102,7 @@ impl Summary for BestDerivation {
 
     #[inline(always)]
     fn for_step(step: &Step, last_step: LastStep, left: &Self, right: &Self) -> Self {
-        let is_fractional = step.value.whole().is_none();
+        let is_fractional = step.value.as_integer().is_none();
         let is_negative = step.value.numerator() < 0;
         Self {
             fractional_steps: left.fractional_steps

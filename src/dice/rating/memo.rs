@@ -131,7 +131,7 @@ impl<'a, N: Summary> Memo<'a, N> {
         {
             if let Some(table) = &self.tables[node] {
                 for (value, summary) in table.values.iter().zip(&table.summaries) {
-                    let value = value.whole().filter(|&value| window.contains(value));
+                    let value = value.as_integer().filter(|&value| window.contains(value));
                     if let Some(target) = value.and_then(&mut locate) {
                         hits.push(Hit { target, node, summary: summary.clone() });
                     }

@@ -58,16 +58,16 @@ impl Rater {
     }
 
     /// The solution for an answer key, or else the nearest miss.
-    pub fn key(&self, dice: &[i64], target: i64) -> Result<Answer, Error> {
-        Ok(self.keys_for(dice, &[target])?.remove(0))
+    pub fn best_answer(&self, dice: &[i64], target: i64) -> Result<Answer, Error> {
+        Ok(self.best_answers_for(dice, &[target])?.remove(0))
     }
 
-    pub fn keys(&self, dice: &[i64]) -> Result<Vec<Answer>, Error> {
-        self.keys_for(dice, self.targets.values())
+    pub fn best_answers(&self, dice: &[i64]) -> Result<Vec<Answer>, Error> {
+        self.best_answers_for(dice, self.targets.values())
     }
 
     /// How many different solutions there are; `None` unless [`Rules::counts_solutions`].
-    pub fn solutions(&self, dice: &[i64], target: i64) -> Result<Option<BigUint>, Error> {
+    pub fn solution_count(&self, dice: &[i64], target: i64) -> Result<Option<BigUint>, Error> {
         Ok(self.count_solutions(dice, &[target])?.and_then(|mut counts| counts.pop()))
     }
 
@@ -93,7 +93,7 @@ impl Rater {
         })
     }
 
-    fn keys_for(&self, dice: &[i64], targets: &[i64]) -> Result<Vec<Answer>, Error> {
+    fn best_answers_for(&self, dice: &[i64], targets: &[i64]) -> Result<Vec<Answer>, Error> {
         if self.rules.has_codes() {
             self.rules.check_count(dice.len())?;
             return row_search::answers(&self.rules, dice, &Targets::new(targets.iter().copied()));

@@ -63,14 +63,14 @@ pub fn ease(&Step { operation: Operation { left, operator, right }, value }: &St
     };
     let is_obvious =
         (left == right) | is_smaller_and_trivial(left, right) | is_smaller_and_trivial(right, left);
-    let is_unusual = match (operator, left.whole(), right.whole(), value.whole()) {
+    let is_unusual = match (operator, left.as_integer(), right.as_integer(), value.as_integer()) {
         (Operator::Remainder | Operator::Power | Operator::Root, ..) => true,
         (Operator::Divide, Some(a), Some(b), Some(quotient)) => quotient * b != a,
         _ => false,
     };
     let halvings = u32::from(!is_obvious)
         + u32::from(value.numerator() < 0)
-        + 4 * u32::from(value.whole().is_none())
+        + 4 * u32::from(value.as_integer().is_none())
         + 2 * u32::from(is_unusual);
     let magnitude = value.to_f64().abs();
     1.0 / (magnitude.max(1.0).sqrt() * f64::from(1 << halvings))

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::memo::MAX_STEPS;
 use super::{Rater, Rating};
-use crate::dice::{Draw, Error, Game, Space, Supply, draw};
+use crate::dice::{Draw, Error, Game, SetSpace, Supply, draw};
 use crate::text::format::pluralize;
 
 /// With more sets than this, a fixed sample represents them all.
@@ -116,7 +116,7 @@ pub(in crate::dice) fn representative_sets(
     game: &Game,
     count: usize,
 ) -> Result<Vec<Vec<i64>>, Error> {
-    let space = Space::new(&game.supply, game.rules.order, count);
+    let space = SetSpace::new(&game.supply, game.rules.order, count);
     let hashes = (0u64..).map(|number| xxh3_128(&number.to_le_bytes()));
     let Some(size) = space.size() else {
         let supply = match game.supply.draw {

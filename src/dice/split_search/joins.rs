@@ -74,13 +74,14 @@ pub fn joins_where(
             }
         };
         let precedence = |precedence| {
-            operators.only(|operator| operator.precedence() == precedence && precedence >= loosest)
+            operators
+                .filter(|operator| operator.precedence() == precedence && precedence >= loosest)
         };
         match grouping {
             Grouping::LeftToRight if right.len() > 1 => {}
             // The mirror image of this split makes the same sums and products.
             Grouping::Brackets if order == Order::Any && left < right => {
-                let ordered = operators.only(|operator| !operator.commutes());
+                let ordered = operators.filter(|operator| !operator.commutes());
                 allow(Precedence::Sum, ordered, Precedence::Sum);
             }
             Grouping::LeftToRight | Grouping::Brackets => {

@@ -33,7 +33,7 @@ impl SplitSearch {
                 listing.add(&derivation)
             })?;
         }
-        listing.cut_short |= lister.cut_short;
+        listing.is_truncated |= lister.cut_short;
         Continue(())
     }
 }

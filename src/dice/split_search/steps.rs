@@ -78,7 +78,7 @@ pub fn for_each_step_into<B>(
                         if side == Side::Left { (x, y, [i, j]) } else { (y, x, [j, i]) };
                     if left.may_give_integer(operator, right)
                         && let Ok(value) = rules.apply(left, operator, right)
-                        && value.whole().is_some_and(|value| window.contains(value))
+                        && value.as_integer().is_some_and(|value| window.contains(value))
                     {
                         visit(
                             Step { operation: Operation { left, operator, right }, value },

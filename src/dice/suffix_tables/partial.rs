@@ -36,14 +36,14 @@ impl PartialEquation for Rational {
 
     #[inline]
     fn result(&self, _: &Rules) -> Option<i64> {
-        self.whole()
+        self.as_integer()
     }
 
     #[inline]
     fn result_with(&self, rules: &Rules, operator: Operator, die: i64) -> Option<i64> {
         self.may_give_integer(operator, die.into())
             .then(|| self.extended(rules, operator, die))??
-            .whole()
+            .as_integer()
     }
 
     fn magnitude(&self) -> u64 {
@@ -102,13 +102,13 @@ impl PartialEquation for OperatorStack {
 
     #[inline]
     fn result(&self, rules: &Rules) -> Option<i64> {
-        evaluate(rules, &self.pending, self.last)?.whole()
+        evaluate(rules, &self.pending, self.last)?.as_integer()
     }
 
     #[inline]
     fn result_with(&self, rules: &Rules, operator: Operator, die: i64) -> Option<i64> {
         let (pending, left) = self.reduced(rules, operator)?;
-        evaluate(rules, pending, left.extended(rules, operator, die)?)?.whole()
+        evaluate(rules, pending, left.extended(rules, operator, die)?)?.as_integer()
     }
 
     fn magnitude(&self) -> u64 {

@@ -139,7 +139,7 @@ fn spaces_list_every_roll_or_draw_in_dictionary_order() {
                 *weights.entry(dice).or_insert(0) += 1;
             }
         }
-        let space = Space::new(&supply, order, count);
+        let space = SetSpace::new(&supply, order, count);
         let sets = (0..space.size().unwrap()).map(|rank| space.nth(rank));
         assert_eq!(
             sets.map(|set| (supply.dice(&set), space.weight(&set))).collect::<Vec<_>>(),

@@ -148,7 +148,7 @@ fn an_equation_or_its_steps_are_valid_just_if_they_make_the_target() {
         for _ in 0..10 {
             let expression = &all[random.size(0..=all.len() - 1)];
             let equation = Equation::from_expression(expression, &rules);
-            let value = equation.evaluate(&rules).ok().and_then(Rational::whole);
+            let value = equation.evaluate(&rules).ok().and_then(Rational::as_integer);
             let steps = equation.steps(&rules).ok().filter(|steps| !steps.is_empty());
             for text in
                 steps.map(|steps| steps.join(", ")).into_iter().chain([equation.to_string()])
@@ -201,8 +201,9 @@ fn no_text_solves_an_unsolvable_problem() {
         let made = reference::reachable_values(&rules, &dice);
         for _ in 0..1000 {
             let text = random.text(&pieces, 8);
-            let read = Working::parse(&text).ok().and_then(|working| working.read(&rules).ok());
-            let target = read.and_then(|reading| reading.value.whole()).unwrap_or(2);
+            let read =
+                WorkedAnswer::parse(&text).ok().and_then(|working| working.interpret(&rules).ok());
+            let target = read.and_then(|reading| reading.value.as_integer()).unwrap_or(2);
             if check(&rules, &dice, target, &text).unwrap().verdict == Verdict::Valid {
                 assert!(made.contains_key(&target), "{text} for {dice:?} under {rules:?}");
                 valid += 1;

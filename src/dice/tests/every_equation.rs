@@ -32,9 +32,9 @@ fn of_row(rules: &Rules, row: &[i64]) -> Vec<Expression> {
     for cut in 1..row.len() {
         let (left_dice, right_dice) = row.split_at(cut);
         let is_mirror = rules.order == Order::Any && sorted(left_dice) > sorted(right_dice);
-        let operators = rules
-            .operators
-            .only(|operator| !is_mirror || !matches!(operator, Operator::Add | Operator::Multiply));
+        let operators = rules.operators.filter(|operator| {
+            !is_mirror || !matches!(operator, Operator::Add | Operator::Multiply)
+        });
         let rights = of_row(rules, right_dice);
         for left in of_row(rules, left_dice) {
             for right in &rights {
@@ -64,7 +64,7 @@ pub fn evaluation(rules: &Rules, expression: &Expression) -> Option<Evaluation> 
         let operator = step.operation.operator;
         let is_obvious = a == b || [0.0, 1.0].contains(&size(a).min(size(b)));
         let is_unusual = operator > Operator::Divide || a.exact(operator, b) != Ok(v);
-        let is_fraction = v.whole().is_none();
+        let is_fraction = v.as_integer().is_none();
         let is_negative = v.numerator() < 0;
         score /= size(v).max(1.0).sqrt();
         for (applies, by) in
@@ -184,7 +184,7 @@ pub fn solve_all(rules: &Rules, dice: &[i64]) -> BTreeMap<i64, Solved> {
     for equations in by_size.values() {
         for equation in equations {
             let Some(evaluation) = evaluation(rules, equation) else { continue };
-            let Some(value) = evaluation.value.whole() else { continue };
+            let Some(value) = evaluation.value.as_integer() else { continue };
             let solved = made.entry(value).or_default();
             solved.mean_score += evaluation.score / (equations.len() * by_size.len()) as f64;
             solved.solutions.push(equation.clone());

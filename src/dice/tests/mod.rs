@@ -7,7 +7,7 @@ mod rating;
 mod split_search;
 
 use super::*;
-use crate::testing::{Random, expected};
+use crate::testing::{Random, expected_rows};
 use crate::text::named::Named;
 use crate::verdict::Verdict;
 
@@ -67,7 +67,7 @@ fn random_rules(random: &mut Random) -> Rules {
 
 #[test]
 fn rolls_equal_javas() {
-    for row in expected("dice_rolls.csv") {
+    for row in expected_rows("dice_rolls.csv") {
         assert_eq!(
             roll(8, row[1].parse().unwrap(), row[0].parse().unwrap()).unwrap(),
             numbers(&row[2])
@@ -79,7 +79,7 @@ fn rolls_equal_javas() {
 
 #[test]
 fn first_solutions_equal_javas() {
-    for row in expected("dice_first_solutions.csv") {
+    for row in expected_rows("dice_first_solutions.csv") {
         let dice = numbers(&row[0]);
         let codes = solve(&dice, row[1].parse().unwrap()).unwrap();
         let found = codes.map(|codes| Equation::from_codes(&dice, &codes).unwrap().to_string());
@@ -89,7 +89,7 @@ fn first_solutions_equal_javas() {
 
 #[test]
 fn difficulties_equal_javas() {
-    for row in expected("dice_sets_of_three.csv") {
+    for row in expected_rows("dice_sets_of_three.csv") {
         assert_eq!(
             difficulty(&numbers(&row[0])).unwrap(),
             100.0 * row[1].parse::<f64>().unwrap() / 144.0

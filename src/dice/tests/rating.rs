@@ -19,7 +19,7 @@ fn tiers_of(game: &Game, count: usize) -> Result<Tiers, Error> {
 }
 
 fn all_sets(game: &Game, count: usize) -> Vec<Vec<i64>> {
-    let space = Space::new(&game.supply, game.rules.order, count);
+    let space = SetSpace::new(&game.supply, game.rules.order, count);
     (0..space.size().unwrap()).map(|rank| game.supply.dice(&space.nth(rank))).collect()
 }
 
@@ -51,7 +51,7 @@ fn ratings_keys_and_counts_equal_brute_force_under_random_rules() {
         let made = solve_all(&rules, &dice);
         let rater = Rater::new(rules, &targets, random.pick(&[dice.len(), 3])).unwrap();
         let ratings = rater.ratings(&dice).unwrap();
-        let keys = rater.keys(&dice).unwrap();
+        let keys = rater.best_answers(&dice).unwrap();
         let counts = rater.solution_counts(&dice).unwrap();
         assert_eq!(counts.is_some(), rules.has_codes() || dice.len() <= 5);
         for (index, &target) in targets.values().iter().enumerate() {
@@ -73,9 +73,9 @@ fn ratings_keys_and_counts_equal_brute_force_under_random_rules() {
                 continue;
             }
             assert_eq!(rater.rating(&dice, target).unwrap(), ratings[index], "{case}");
-            assert_eq!(rater.key(&dice, target).unwrap(), keys[index], "{case}");
+            assert_eq!(rater.best_answer(&dice, target).unwrap(), keys[index], "{case}");
             let count = counts.as_ref().map(|counts| counts[index].clone());
-            assert_eq!(rater.solutions(&dice, target).unwrap(), count, "{case}");
+            assert_eq!(rater.solution_count(&dice, target).unwrap(), count, "{case}");
             let solutions = solved.map_or(&[][..], |solved| &solved.solutions);
             // Multiplying out is slow.
             if solutions.len() < 400 {
@@ -132,8 +132,8 @@ fn six_tiles_rate_the_same_on_the_fast_and_general_paths() {
 
 #[test]
 fn ratings_and_counts_equal_another_programs() {
-    for row in expected("problems.csv") {
-        let operator = |symbol| Operator::strip(symbol).unwrap().0;
+    for row in expected_rows("problems.csv") {
+        let operator = |symbol| Operator::strip_prefix(symbol).unwrap().0;
         let rules = Rules {
             operators: Operators::of(&row[0].split(' ').map(operator).collect::<Vec<_>>()),
             order: Order::from_name(&row[1]).unwrap(),
@@ -146,7 +146,7 @@ fn ratings_and_counts_equal_another_programs() {
         let target = row[7].parse().unwrap();
         let rater = Rater::new(rules, &Targets::single(target), dice.len()).unwrap();
         let rating = rater.rating(&dice, target).unwrap().map(|rating| rating.to_string());
-        let solutions = rater.solutions(&dice, target).unwrap().map(|count| count.to_string());
+        let solutions = rater.solution_count(&dice, target).unwrap().map(|count| count.to_string());
         assert_eq!([rating, solutions].map(Option::unwrap_or_default), row[8..], "{row:?}");
     }
 }
@@ -167,10 +167,10 @@ fn the_24_game_has_its_known_figures() {
     let by_tier = hands.chunk_by(|a, b| tiers.tier(a.0) == tiers.tier(b.0)).map(<[_]>::len);
     assert_eq!(by_tier.collect::<Vec<_>>(), [273, 272, 273, 274, 270]);
 
-    let counts = hands.iter().map(|(_, dice)| rater.solutions(dice, 24).unwrap().unwrap());
+    let counts = hands.iter().map(|(_, dice)| rater.solution_count(dice, 24).unwrap().unwrap());
     assert_eq!(counts.clone().sum::<BigUint>(), 3141u32.into());
     assert_eq!(counts.filter(|count| *count == 1u32.into()).count(), 505);
-    let complexity = hands.iter().map(|(_, dice)| match rater.key(dice, 24).unwrap() {
+    let complexity = hands.iter().map(|(_, dice)| match rater.best_answer(dice, 24).unwrap() {
         Answer::Solved(key) => {
             evaluation(&game.rules, &key.expression(&game.rules).unwrap()).unwrap().complexity
         }
@@ -229,7 +229,7 @@ fn long_rows_neither_wrap_nor_vanish() {
     let operators = Operators::of(&[Operator::Multiply, Operator::Divide, Operator::Power]);
     let rater = Rater::new(Rules { operators, ..Rules::CLASSROOM }, &Targets::single(1), 100);
     let rater = rater.unwrap();
-    assert_eq!(rater.solutions(&ones, 1).unwrap(), Some(BigUint::from(3u32).pow(99)));
+    assert_eq!(rater.solution_count(&ones, 1).unwrap(), Some(BigUint::from(3u32).pow(99)));
     // Each step scores 2^-30 for its size, and a quarter of that with `^`.
     let mut dice = ones;
     dice[0] = 1 << 60;

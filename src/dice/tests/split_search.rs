@@ -66,7 +66,7 @@ fn a_window_gets_every_step_into_it_and_no_other() {
             let mut all = Vec::new();
             for (i, &a) in (0..).zip(sides[0].iter()) {
                 for (j, &b) in (0..).zip(sides[1].iter()) {
-                    let value = rules.apply(a, operator, b).ok().and_then(Rational::whole);
+                    let value = rules.apply(a, operator, b).ok().and_then(Rational::as_integer);
                     all.extend(value.map(|value| ([i, j], value)));
                 }
             }
@@ -198,8 +198,9 @@ fn sets_that_share_groups_keep_their_own_ratings_and_keys() {
             let rating = |target| made.get(target).map(super::rating::rating_of);
             let ratings: Vec<_> = targets.values().iter().map(rating).collect();
             assert_eq!(rater.ratings(&dice).unwrap(), ratings, "{case}");
-            let keys = &wide.keys(&dice).unwrap()[(lowest + 10) as usize..][..ratings.len()];
-            assert_eq!(rater.keys(&dice).unwrap(), keys, "{case}");
+            let keys =
+                &wide.best_answers(&dice).unwrap()[(lowest + 10) as usize..][..ratings.len()];
+            assert_eq!(rater.best_answers(&dice).unwrap(), keys, "{case}");
         }
     }
 }
@@ -213,8 +214,8 @@ fn keys_that_tie_go_to_the_first_in_the_plan_in_whatever_order_they_are_found() 
         let dice: Vec<i64> = (0..5).map(|_| random.int(-3..=6)).collect();
         let rater = Rater::new(rules, &Targets::new(-20..=20), 5).unwrap();
         // One target is searched for by size, and many in the order of the plan.
-        for (target, key) in (-20..).zip(rater.keys(&dice).unwrap()) {
-            assert_eq!(rater.key(&dice, target).unwrap(), key, "{dice:?} under {rules:?}");
+        for (target, key) in (-20..).zip(rater.best_answers(&dice).unwrap()) {
+            assert_eq!(rater.best_answer(&dice, target).unwrap(), key, "{dice:?} under {rules:?}");
         }
     }
 }

@@ -5,7 +5,7 @@ use super::group::SetGroup;
 use super::population::difficulty_level;
 use super::rows::{write_answers, write_set};
 use super::tally::{Accumulator, DiceTally};
-use crate::dice::{Face, Space, coded_answers};
+use crate::dice::{Face, SetSpace, coded_answers};
 use crate::error::Result;
 use crate::experiment::DicePlan;
 use crate::results::RowBuffer;
@@ -52,7 +52,7 @@ impl<'a> DiceChunk<'a> {
         DiceTally(chunks.into_iter().map(|chunk| chunk.accumulator.finish()).collect())
     }
 
-    pub fn space(&self) -> &'a Space {
+    pub fn space(&self) -> &'a SetSpace {
         &self.group.space
     }
 

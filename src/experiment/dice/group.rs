@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::dice::{Face, Game, OneSet, PrefixTree, Solver, Space, SuffixTables, Visitor};
+use crate::dice::{
+    Face, Game, PrefixTree, SetSpace, SingleSetVisitor, Solver, SuffixTables, Visitor,
+};
 use crate::error::Result;
 use crate::experiment::DicePlan;
 
@@ -14,7 +16,7 @@ const MAX_FACE_FOR_BIT_SETS: i64 = 12;
 const MIN_SETS_PER_PREFIX: u128 = 16;
 
 pub struct SetGroup {
-    pub space: Space,
+    pub space: SetSpace,
     pub solver: Solver,
     suffix_tables: Option<SuffixTables>,
     prefers_bit_sets: bool,
@@ -35,7 +37,7 @@ impl SetGroup {
         let suffix_tables = SuffixTables::new(rules, targets, &supply.faces, plan.max_dice());
         let group = |&count: &usize| {
             let solver = Solver::new(*rules, targets.clone(), &supply.faces, count)?;
-            let space = Space::new(supply, rules.order, count);
+            let space = SetSpace::new(supply, rules.order, count);
             let prefers_bit_sets = count >= MIN_DICE_FOR_BIT_SETS
                 && supply.faces.iter().all(|&face| face <= MAX_FACE_FOR_BIT_SETS);
             let suffix_tables = suffix_tables.clone();
@@ -62,7 +64,7 @@ impl SetGroup {
         let Some(tables) = self.suffix_tables.as_ref().filter(|_| self.uses_tables_per_set) else {
             return Ok(self.solver.missing(dice)?);
         };
-        let mut only = OneSet::new(self.solver.targets());
+        let mut only = SingleSetVisitor::new(self.solver.targets());
         Walker::Suffixes(tables, self).walk(set, &mut only)?;
         Ok(only.missing)
     }

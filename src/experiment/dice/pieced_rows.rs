@@ -2,12 +2,12 @@
 //! their last die, and many share a difficulty, so a row is joined from pieces that are each
 //! written once. Tests hold it, byte for byte, to `rows::write_set`.
 
-use crate::dice::{Face, Game, Space};
+use crate::dice::{Face, Game, SetSpace};
 use crate::results::{Decimal, Dialect, Field, RowBuffer};
 
 pub struct PiecedRows<'a> {
     game: &'a Game,
-    space: &'a Space,
+    space: &'a SetSpace,
     is_weighted: bool,
     max_dice: usize,
     /// All dice but the last; the next two fields are their formatted forms.
@@ -24,7 +24,7 @@ pub struct PiecedRows<'a> {
 }
 
 impl<'a> PiecedRows<'a> {
-    pub fn new(game: &'a Game, space: &'a Space, max_dice: usize, dialect: Dialect) -> Self {
+    pub fn new(game: &'a Game, space: &'a SetSpace, max_dice: usize, dialect: Dialect) -> Self {
         Self {
             game,
             space,

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::group::{SetGroup, Walker};
-use crate::dice::{Face, Game, Solver, Space, Targets, Visitor};
+use crate::dice::{Face, Game, SetSpace, Solver, Targets, Visitor};
 use crate::error::Result;
-use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
+use crate::experiment::rng::SeededRng;
 use crate::experiment::{DicePlan, Ranges, format_percentage};
 use crate::text::format::pluralize;
 
 pub struct Sets<'a> {
     game: &'a Game,
-    space: &'a Space,
+    space: &'a SetSpace,
     solver: &'a Solver,
     walker: Option<Walker<'a>>,
     difficulty: Option<&'a Ranges>,
@@ -24,7 +24,7 @@ pub struct Sets<'a> {
 pub fn populations<'a>(plan: &'a DicePlan, groups: &'a BTreeMap<usize, SetGroup>) -> Vec<Sets<'a>> {
     let difficulty = plan.difficulty.as_ref();
     let filter = |ranges: &Ranges| Filter {
-        condition: format!("with difficulty {}", ranges.text(format_percentage)),
+        condition: format!("with difficulty {}", ranges.format(format_percentage)),
         keys: "`difficulty`".into(),
         levels: Some("values"),
     };
@@ -54,7 +54,7 @@ impl Population for Sets<'_> {
         self.space.count() as u64
     }
 
-    fn holds(&self, set: &Vec<Face>) -> bool {
+    fn contains(&self, set: &Vec<Face>) -> bool {
         set.len() == self.space.count()
     }
 
@@ -74,7 +74,7 @@ impl Population for Sets<'_> {
         self.space.nth(rank)
     }
 
-    fn random(&self, rng: &mut Dealer) -> Option<Vec<Face>> {
+    fn random(&self, rng: &mut SeededRng) -> Option<Vec<Face>> {
         let roll = |_| rng.below(self.game.supply.faces.len() as u128) as Face;
         self.space.is_product().then(|| (0..self.space.count()).map(roll).collect())
     }
@@ -83,7 +83,7 @@ impl Population for Sets<'_> {
         self.filter.as_ref()
     }
 
-    fn keeps(&self, level: Level) -> bool {
+    fn accepts_level(&self, level: Level) -> bool {
         self.difficulty.is_none_or(|ranges| level.passes(ranges))
     }
 

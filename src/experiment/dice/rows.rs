@@ -15,7 +15,7 @@ pub fn planned(plan: &DicePlan, carried: &TextTable, sets: u64) -> Vec<PlannedTa
             DiceTable::Sets => {
                 let mut schema = SetRow::schema();
                 for position in 1..=plan.max_dice() {
-                    schema.push(&format!("die_{position}"), CellType::Whole);
+                    schema.push(&format!("die_{position}"), CellType::Integer);
                 }
                 PlannedTable { schema, rows: sets.into(), bytes_per_row: 20 + 2 * dice_bytes }
             }
@@ -62,7 +62,7 @@ pub fn write_answers(
 ) {
     let bracketed = Bracketed(dice).to_string();
     for (&target, answer) in game.targets.values().iter().zip(answers) {
-        let (equation, nearest) = answer.parts();
+        let (equation, nearest) = answer.solution_and_nearest();
         let with_codes = if game.rules.has_codes() { equation } else { None };
         AnswerRow {
             dice_count: dice.len(),

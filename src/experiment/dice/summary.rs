@@ -7,7 +7,7 @@ use crate::dice::{Bracketed, Order};
 use crate::experiment::DicePlan;
 use crate::results::format::dice::{FaceRow, HistogramRow, SummaryRow, TargetRow};
 use crate::results::{Decimal, PlannedTable, Record, RowBuffer};
-use crate::statistics::{PercentileRank, margin, scaled_sum_of_squares};
+use crate::statistics::{PercentileRank, margin_of_error, scaled_sum_of_squares};
 
 /// `max_sets` bounds the sets of each dice count.
 pub fn planned(plan: &DicePlan, max_sets: impl Iterator<Item = u128>) -> Vec<PlannedTable> {
@@ -97,7 +97,8 @@ fn summary_row(
         level.map_or(0, |&(unsolvable, _)| unsolvable)
     };
     let middle = PercentileRank::of(50.0, totals.sets).map(|rank| rank.indices.map(unsolvable_at));
-    let margin = margin(totals.sets, scaled_sum_of_squares(totals.sets, unsolvable, &squares));
+    let margin =
+        margin_of_error(totals.sets, scaled_sum_of_squares(totals.sets, unsolvable, &squares));
     let difficulty = |level: Option<&(u128, u128)>| Decimal::percent(level?.0, per_set);
     let dice = |example: &ExtremeSet| Bracketed(&plan.game.supply.dice(&example.set)).to_string();
     SummaryRow {
@@ -118,7 +119,7 @@ fn summary_row(
         hardest: totals.hardest.as_ref().map(dice),
         mean_margin: match margin {
             Some(margin) if is_sample && is_margin_reliable(levels) => {
-                Decimal::rounded(margin * (100.0 / per_set as f64))
+                Decimal::from_f64(margin * (100.0 / per_set as f64))
             }
             _ => None,
         },

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::dice::{Face, Game, Order, Space};
+use crate::dice::{Face, Game, Order, SetSpace};
 use crate::error::Result;
 use crate::experiment::{Tally, add_each};
 
@@ -70,7 +70,7 @@ impl Tally for DiceTally {
 /// Builds one chunk's totals for one dice count.
 pub struct Accumulator<'a> {
     game: &'a Game,
-    space: &'a Space,
+    space: &'a SetSpace,
     totals: SetTotals,
     is_weighted: bool,
     /// The faces per position, or 0 where order is free.
@@ -83,7 +83,7 @@ pub struct Accumulator<'a> {
 }
 
 impl<'a> Accumulator<'a> {
-    pub fn new(game: &'a Game, space: &'a Space, chunk: u64) -> Self {
+    pub fn new(game: &'a Game, space: &'a SetSpace, chunk: u64) -> Self {
         let faces = if game.rules.order == Order::Fixed { game.supply.faces.len() } else { 0 };
         let histogram = vec![0; game.targets.total() as usize + 1];
         let face_sets = vec![0; faces * space.count()];

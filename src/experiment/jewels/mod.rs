@@ -44,7 +44,7 @@ impl JewelsExperiment {
         let rows = StartRows::new(&plan, selection.answers.is_some());
         drop_symmetric_duplicates(&plan, &solver, &mut selection);
         let picked = selection.planned(&[Starts::new(&plan, &solver)])?;
-        let instances = match (picked, plan.puzzle.pendants()) {
+        let instances = match (picked, plan.puzzle.pendant_count()) {
             (Some(picks), _) => picks,
             (None, Some(pendants @ ..=MAX_STARTS)) => pendants as u64,
             (None, _) => {
@@ -251,7 +251,7 @@ impl Experiment for JewelsExperiment {
         draw_sample(self, context)
     }
 
-    fn announces_time(&self) -> bool {
+    fn should_print_estimate(&self) -> bool {
         self.plan.writes_timings
     }
 

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::experiment::JewelsPlan;
-use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
+use crate::experiment::rng::SeededRng;
 use crate::jewels::{Pendant, Solver, Start, symmetric_variants};
 use crate::text::format::pluralize;
 
@@ -19,7 +19,7 @@ impl<'a> Starts<'a> {
     pub fn new(plan: &'a JewelsPlan, solver: &'a Solver) -> Self {
         let condition = match &plan.optimal_length {
             Some(ranges) => {
-                Some(format!("with optimal_length {}", ranges.text(|length| length.to_string())))
+                Some(format!("with optimal_length {}", ranges.format(|length| length.to_string())))
             }
             None => plan.needs_length.then(|| "with a known shortest solution".to_owned()),
         };
@@ -46,7 +46,7 @@ impl Population for Starts<'_> {
         0
     }
 
-    fn holds(&self, _: &Pendant) -> bool {
+    fn contains(&self, _: &Pendant) -> bool {
         true
     }
 
@@ -60,14 +60,14 @@ impl Population for Starts<'_> {
     }
 
     fn size(&self) -> Option<u128> {
-        self.plan.puzzle.pendants()
+        self.plan.puzzle.pendant_count()
     }
 
     fn nth(&self, rank: u128) -> Pendant {
         self.plan.puzzle.nth(rank as u64)
     }
 
-    fn random(&self, rng: &mut Dealer) -> Option<Pendant> {
+    fn random(&self, rng: &mut SeededRng) -> Option<Pendant> {
         Some(
             (0..self.parts())
                 .map(|_| rng.below(self.plan.puzzle.jewels.count().into()) as u8)
@@ -79,7 +79,7 @@ impl Population for Starts<'_> {
         self.filter.as_ref()
     }
 
-    fn keeps(&self, level: Level) -> bool {
+    fn accepts_level(&self, level: Level) -> bool {
         let is_in_range =
             self.plan.optimal_length.as_ref().is_none_or(|lengths| level.passes(lengths));
         is_in_range && !(self.plan.needs_length && level == Level::NONE)
@@ -88,7 +88,7 @@ impl Population for Starts<'_> {
     fn strata(&self) -> Option<Vec<Level>> {
         self.plan.optimal_length.as_ref()?;
         let longest = self.plan.puzzle.max_solution_length();
-        Some((0..=longest).map(Level).filter(|&level| self.keeps(level)).collect())
+        Some((0..=longest).map(Level).filter(|&level| self.accepts_level(level)).collect())
     }
 
     fn format_level(&self, level: Level) -> String {

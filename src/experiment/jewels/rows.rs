@@ -29,7 +29,7 @@ impl StartRows {
         Self {
             goals: puzzle.goals().iter().map(|goal| puzzle.letters(goal)).collect(),
             cell_names: (0..puzzle.board.cells() as Cell)
-                .map(|cell| puzzle.board.name(cell))
+                .map(|cell| puzzle.board.cell_name(cell))
                 .collect(),
             has_verdicts,
         }

@@ -6,7 +6,7 @@ use crate::experiment::JewelsPlan;
 use crate::jewels::{Solver, Strategy, branching_factor};
 use crate::results::format::jewels::{BranchingRow, EffortRow, LengthRow, SummaryRow};
 use crate::results::{Decimal, PlannedTable, Record, RowBuffer};
-use crate::statistics::{margin, scaled_sum_of_squares};
+use crate::statistics::{margin_of_error, scaled_sum_of_squares};
 
 /// With fewer starts, or for a tree search, a margin would miss more than once in ten.
 const MIN_STARTS_FOR_MARGIN: u64 = 30;
@@ -111,7 +111,7 @@ pub fn write(
                 && !strategy.is_tree_search()
                 && all.count >= MIN_STARTS_FOR_MARGIN)
                 .then(|| {
-                    Decimal::rounded(margin(
+                    Decimal::from_f64(margin_of_error(
                         all.count,
                         scaled_sum_of_squares(all.count, all.expanded, &totals.squares),
                     )?)

@@ -36,7 +36,7 @@ impl ProblemsChunk<'_> {
             }
             let needs_solutions = rows.is_some() || filters.solutions.is_some();
             let solutions = if needs_solutions { rater.solution_counts(&dice)? } else { None };
-            let keys = if rows.is_some() { rater.keys(&dice)? } else { Vec::new() };
+            let keys = if rows.is_some() { rater.best_answers(&dice)? } else { Vec::new() };
             for (index, (&target, &rating)) in targets.iter().zip(&ratings).enumerate() {
                 let solutions = solutions.as_ref().map(|counts| &counts[index]);
                 if !(self.group.accepts_rating(filters, rating)
@@ -77,7 +77,7 @@ impl ProblemsChunk<'_> {
             return Ok(None);
         }
         let needs_solutions = needs_row || filters.solutions.is_some();
-        let solutions = if needs_solutions { rater.solutions(dice, target)? } else { None };
+        let solutions = if needs_solutions { rater.solution_count(dice, target)? } else { None };
         if !accepts_solutions(filters, solutions.as_ref()) {
             return Ok(None);
         }
@@ -87,7 +87,7 @@ impl ProblemsChunk<'_> {
         if !needs_row {
             return Ok(None);
         }
-        let key = &rater.key(dice, target)?;
+        let key = &rater.best_answer(dice, target)?;
         Ok(Some(
             RatedProblem { dice, target, rating, solutions, key }.into_row(&game.rules, self.group),
         ))

@@ -2,13 +2,13 @@
 
 use num_bigint::BigUint;
 
-use crate::dice::{Rater, Rating, Space, Tiers};
+use crate::dice::{Rater, Rating, SetSpace, Tiers};
 use crate::experiment::population::Level;
 use crate::experiment::{Filters, Ranges};
 
 /// The sets of one dice count, and what rates their problems.
 pub struct ProblemGroup {
-    pub space: Space,
+    pub space: SetSpace,
     pub rater: Rater,
     /// Computed just before the run. Stays `None` for a list whose tiers exceed the work budget.
     pub tiers: Option<Tiers>,

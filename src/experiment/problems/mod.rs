@@ -21,7 +21,7 @@ use super::SelectionContext;
 use super::population::{Pick, Population};
 use super::selection::{HandoutPosition, Selection, draw_sample};
 use super::span::{Span, locate, sets_to_sweep};
-use crate::dice::{Rater, Space, Tiers};
+use crate::dice::{Rater, SetSpace, Tiers};
 use crate::error::Result;
 use crate::experiment::{Experiment, Outline, Selectable};
 use crate::results::format::problems::{KeyRow, ProblemRow};
@@ -59,7 +59,7 @@ impl ProblemsExperiment {
         let game = &plan.game;
         let mut groups = BTreeMap::new();
         for &count in &plan.counts {
-            let space = Space::new(&game.supply, game.rules.order, count);
+            let space = SetSpace::new(&game.supply, game.rules.order, count);
             let rater = Rater::new(game.rules, &game.targets, count)?;
             groups.insert(count, ProblemGroup { space, rater, tiers: None });
         }

@@ -3,8 +3,8 @@
 use super::group::{ProblemGroup, accepts_solutions, level_of};
 use crate::dice::{Face, Rating};
 use crate::error::Result;
-use crate::experiment::dealer::Dealer;
 use crate::experiment::population::{Filter, Level, Population};
+use crate::experiment::rng::SeededRng;
 use crate::experiment::{Filters, Problem, ProblemsPlan, Ranges, format_rating};
 use crate::text::format::{join_list, pluralize};
 
@@ -17,10 +17,10 @@ pub struct Problems<'a> {
 impl<'a> Problems<'a> {
     pub fn new(plan: &'a ProblemsPlan, group: &'a ProblemGroup) -> Self {
         let Filters { solvable, tier, rating, solutions } = &plan.filters;
-        let format_integers = |ranges: &Ranges| ranges.text(|number| number.to_string());
+        let format_integers = |ranges: &Ranges| ranges.format(|number| number.to_string());
         let ranges = [
             ("tier", tier.as_ref().map(format_integers)),
-            ("rating", rating.as_ref().map(|ranges| ranges.text(format_rating))),
+            ("rating", rating.as_ref().map(|ranges| ranges.format(format_rating))),
             ("solutions", solutions.as_ref().map(format_integers)),
         ];
         let ranges: Vec<_> =
@@ -56,7 +56,7 @@ impl Population for Problems<'_> {
         self.group.space.count() as u64
     }
 
-    fn holds(&self, problem: &Problem) -> bool {
+    fn contains(&self, problem: &Problem) -> bool {
         problem.dice.len() == self.group.space.count()
     }
 
@@ -86,7 +86,7 @@ impl Population for Problems<'_> {
         }
     }
 
-    fn random(&self, rng: &mut Dealer) -> Option<Problem> {
+    fn random(&self, rng: &mut SeededRng) -> Option<Problem> {
         let game = &self.plan.game;
         let targets = game.targets.values();
         self.group.space.is_product().then(|| {
@@ -104,16 +104,16 @@ impl Population for Problems<'_> {
         Ok(level_of(self.group.rater.rating(&problem.dice, problem.target)?))
     }
 
-    fn keeps(&self, level: Level) -> bool {
+    fn accepts_level(&self, level: Level) -> bool {
         let rating = (level != Level::NONE).then(|| Rating::from_hundredths(level.0));
         self.group.accepts_rating(&self.plan.filters, rating)
     }
 
-    fn also_keeps(&self, problem: &Problem) -> Result<bool> {
+    fn accepts_instance(&self, problem: &Problem) -> Result<bool> {
         if self.plan.filters.solutions.is_none() {
             return Ok(true);
         }
-        let solutions = self.group.rater.solutions(&problem.dice, problem.target)?;
+        let solutions = self.group.rater.solution_count(&problem.dice, problem.target)?;
         Ok(accepts_solutions(&self.plan.filters, solutions.as_ref()))
     }
 
@@ -131,8 +131,12 @@ impl Population for Problems<'_> {
         let starts = self.group.tiers.as_ref()?.starts()?.map(|start| start.hundredths());
         let ends =
             self.plan.filters.rating.iter().flat_map(Ranges::starts).map(|start| start as u32);
-        let kept =
-            starts.into_iter().chain(ends).chain([0]).map(Level).filter(|&level| self.keeps(level));
+        let kept = starts
+            .into_iter()
+            .chain(ends)
+            .chain([0])
+            .map(Level)
+            .filter(|&level| self.accepts_level(level));
         let mut tiers: Vec<_> = kept.map(|level| self.stratum(level)).collect();
         tiers.sort_unstable();
         tiers.dedup();

@@ -22,7 +22,7 @@ pub struct RatedProblem<'a> {
 impl RatedProblem<'_> {
     pub fn into_row(self, rules: &Rules, group: &ProblemGroup) -> ProblemRow {
         let Self { dice, target, rating, solutions, key } = self;
-        let (equation, nearest) = key.parts();
+        let (equation, nearest) = key.solution_and_nearest();
         let with_codes = if rules.has_codes() { equation } else { None };
         ProblemRow {
             dice_count: dice.len(),

@@ -103,7 +103,7 @@ impl Geometry for Histogram {
                         true => bin as f64 * f64::INFINITY,
                         false => value_at(bins.middle(bin), is_log),
                     };
-                    table.add(&[&keys[..], &[middle, total].map(Value::of_number)].concat())?;
+                    table.add(&[&keys[..], &[middle, total].map(Value::from_f64)].concat())?;
                 }
             }
             Ok(())

@@ -32,8 +32,8 @@ fn column(random: &mut Random, stem: Option<String>) -> Box<dyn Fn(usize) -> Val
     Box::new(move |row| match &stem {
         _ if row % blanks == blanks - 1 => Value::Empty,
         Some(stem) => format!("{stem}{row}").into(),
-        None if is_square => Value::of_number(start + step * (row * row) as f64),
-        None => Value::of_number(start + step * row as f64),
+        None if is_square => Value::from_f64(start + step * (row * row) as f64),
+        None => Value::from_f64(start + step * row as f64),
     })
 }
 
@@ -94,7 +94,7 @@ fn awkward_data_is_drawn_legibly_or_refused_for_a_true_reason() {
         };
         let row = |n: usize| {
             let name = format!("{stem}{}", n / length % series).into();
-            [a(n % length), b(n), name, Value::Whole((n / length / series) as i64)]
+            [a(n % length), b(n), name, Value::Integer((n / length / series) as i64)]
         };
         let rows = length * series * panels;
         match svg(&figure, (0..rows).map(row)) {

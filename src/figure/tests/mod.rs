@@ -17,11 +17,11 @@ fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<St
     let mut table = TableWriter::new(["a", "b", "s", "p"].map(|name| (name.into(), None)));
     rows.into_iter().for_each(|row| table.add(&row).unwrap());
     let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
-    let catalog = Catalog::new(here, &manifest, here).expecting(["t"].into_iter());
-    catalog.set(0, Ok(table.finish().unwrap()));
+    let catalog = Catalog::new(here, &manifest, here).with_user_tables(["t"].into_iter());
+    catalog.set_user_table(0, Ok(table.finish().unwrap()));
     let options = QueryOptions {
         catalog: &catalog,
-        effort: QueryMode::Answer,
+        mode: QueryMode::Answer,
         verbosity: Verbosity::Quiet,
         name: "",
     };
@@ -83,8 +83,9 @@ fn very_many_points_look_as_all_of_them_would() {
     let points = Vec::from_iter((0..200_000).map(|_| (normal(), normal())));
     let both = range([0.0, 600_000.0]);
     let figure = Figure::default().mark(marks::POINTS).x("a").y("b").x_range(both).y_range(both);
-    let rows =
-        points.iter().map(|&(x, y)| [Value::Whole(x), Value::Whole(y), Value::Empty, Value::Empty]);
+    let rows = points
+        .iter()
+        .map(|&(x, y)| [Value::Integer(x), Value::Integer(y), Value::Empty, Value::Empty]);
     let thinned = svg(&figure, rows).unwrap();
     // The axes are one path: down the left, and along the bottom.
     let document = roxmltree::Document::parse(&thinned).unwrap();
@@ -132,8 +133,8 @@ fn a_page_full_of_points_stays_under_two_megabytes() {
     let mut random = Random::new(4);
     let rows = (0..1_000_000).map(|_| {
         [
-            Value::Whole(random.int(0..=99_999)),
-            Value::Whole(random.int(0..=99_999)),
+            Value::Integer(random.int(0..=99_999)),
+            Value::Integer(random.int(0..=99_999)),
             Value::Empty,
             Value::Empty,
         ]
@@ -148,8 +149,8 @@ fn a_long_line_keeps_its_one_spike() {
     let figure = Figure::default().x("a").y("b");
     let rows = (0..100_000).map(|n| {
         [
-            Value::Whole(n),
-            Value::Whole(if n == 54_321 { 900 } else { n % 7 }),
+            Value::Integer(n),
+            Value::Integer(if n == 54_321 { 900 } else { n % 7 }),
             Value::Empty,
             Value::Empty,
         ]
@@ -177,8 +178,8 @@ fn lines(svg: &str, colour: &str) -> Vec<Vec<[f64; 2]>> {
 fn a_line_has_a_gap_where_its_values_have_one_however_many_they_are() {
     for length in [30, 2_900, 3_100, 100_000] {
         for gap in [length / 3..length / 2, length / 2..length / 2 + 1] {
-            let y = |n| if gap.contains(&n) { Value::Empty } else { Value::Whole(n % 7) };
-            let rows = (0..length).map(|n| [Value::Whole(n), y(n), Value::Empty, Value::Empty]);
+            let y = |n| if gap.contains(&n) { Value::Empty } else { Value::Integer(n % 7) };
+            let rows = (0..length).map(|n| [Value::Integer(n), y(n), Value::Empty, Value::Empty]);
             let svg = svg(&Figure::default().x("a").y("b"), rows).unwrap();
             assert_eq!(lines(&svg, "#0072B2").len(), 2, "{length}");
         }
@@ -188,8 +189,9 @@ fn a_line_has_a_gap_where_its_values_have_one_however_many_they_are() {
 #[test]
 fn a_line_joins_only_names_that_have_an_order() {
     let joins = |names: [&str; 3], figure: Figure| {
-        let rows = names
-            .map(|name| [name.into(), Value::Whole(name.len() as i64), Value::Empty, Value::Empty]);
+        let rows = names.map(|name| {
+            [name.into(), Value::Integer(name.len() as i64), Value::Empty, Value::Empty]
+        });
         !lines(&svg(&figure.mark(marks::LINE).x("a").y("b"), rows).unwrap(), "#0072B2").is_empty()
     };
     let words = ["easy", "medium", "hard"];
@@ -210,7 +212,7 @@ fn no_line_runs_through_a_label() {
             Figure::default().x("a").y("b").text("'w' || b").trend(true).size(size).title("");
         let figure = figure.guides(vec![guide("50"), guide("x * x")]);
         let rows = (0..10).map(|n| {
-            [Value::Whole(n), Value::Whole(random.int(0..=99)), Value::Empty, Value::Empty]
+            [Value::Integer(n), Value::Integer(random.int(0..=99)), Value::Empty, Value::Empty]
         });
         let svg = svg(&figure, rows).unwrap();
         let (tree, mut texts) = (Fonts::default().parse(&svg).unwrap(), Vec::new());
@@ -241,8 +243,8 @@ fn a_label_is_nearest_to_its_own_point_or_tied_to_it() {
         let row = |n: usize| {
             let words = if n < 15 { format!("w{n}").into() } else { Value::Empty };
             [
-                Value::Whole(random.int(0..=9_999)),
-                Value::Whole(random.int(0..=9_999)),
+                Value::Integer(random.int(0..=9_999)),
+                Value::Integer(random.int(0..=9_999)),
                 words,
                 Value::Empty,
             ]

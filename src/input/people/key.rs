@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Normalization, normalize};
-use crate::spreadsheet::{Heading, TextTable, header_index, is_email, letters_and_digits};
+use crate::spreadsheet::{PersonField, TextTable, header_index, is_email, letters_and_digits};
 use crate::text::format::join_list;
 
 /// The columns that identify a person: one id column, or the parts of a name.
@@ -80,9 +80,10 @@ pub struct People {
 
 /// The columns that hold a person's name, given name first.
 pub fn name_columns(headers: &[String]) -> Vec<usize> {
-    let find =
-        |wanted: Heading| headers.iter().position(|header| Heading::of(header) == Some(wanted));
-    match [Heading::Name, Heading::GivenName, Heading::Surname].map(find) {
+    let find = |wanted: PersonField| {
+        headers.iter().position(|header| PersonField::of(header) == Some(wanted))
+    };
+    match [PersonField::Name, PersonField::GivenName, PersonField::Surname].map(find) {
         [_, Some(given), Some(surname)] => vec![given, surname],
         // In German and French lists, `Name` beside a given name is the surname.
         [Some(name), Some(given), None] => vec![given, name],
@@ -201,7 +202,7 @@ impl People {
 }
 
 /// How well a column would identify people, if it is of a kind that does. Lower is better.
-pub(super) fn rank(table: &TextTable, column: usize, repeats: Repeats) -> Option<Heading> {
+pub(super) fn rank(table: &TextTable, column: usize, repeats: Repeats) -> Option<PersonField> {
     let header = &table.columns[column];
     let is_code = |cell: &str| {
         cell.len() >= 4
@@ -213,11 +214,11 @@ pub(super) fn rank(table: &TextTable, column: usize, repeats: Repeats) -> Option
         && !["score", "points", "total", "grade"]
             .iter()
             .any(|word| letters_and_digits(header).contains(word));
-    match Heading::of(header) {
-        Some(heading @ (Heading::StudentNumber | Heading::Id)) => Some(heading),
-        _ if table.mostly(column, is_email) => Some(Heading::Email),
-        Some(Heading::Login) => Some(Heading::Login),
-        None if may_be_code && table.mostly(column, is_code) => Some(Heading::Name),
+    match PersonField::of(header) {
+        Some(heading @ (PersonField::StudentNumber | PersonField::Id)) => Some(heading),
+        _ if table.mostly(column, is_email) => Some(PersonField::Email),
+        Some(PersonField::Login) => Some(PersonField::Login),
+        None if may_be_code && table.mostly(column, is_code) => Some(PersonField::Name),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::results::unguarded;
+use crate::results::strip_formula_guard;
 use crate::spreadsheet::is_blank;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub fn strip_text_guard(cell: &str) -> &str {
 
 /// Empty for a blank.
 pub fn normalize(text: &str, normalization: Normalization) -> String {
-    let text = strip_text_guard(unguarded(text));
+    let text = strip_text_guard(strip_formula_guard(text));
     if is_blank(text) {
         return String::new();
     }

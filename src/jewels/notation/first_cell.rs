@@ -49,7 +49,7 @@ impl FirstCell {
         let index = usize::from(cell);
         let first = self.first_number();
         match self {
-            Self::A1 => board.name(cell),
+            Self::A1 => board.cell_name(cell),
             Self::Zero | Self::One => (index + first).to_string(),
             Self::PairFromZero | Self::PairFromOne => {
                 format!("({},{})", index / board.columns + first, index % board.columns + first)

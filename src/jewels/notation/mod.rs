@@ -18,5 +18,5 @@ pub use first_cell::{AxisOrder, FirstCell};
 pub use free_text::FreeText;
 pub use normalize::normalize;
 pub use parsed_answer::ParsedAnswer;
-pub use pendant::SetBy;
+pub use pendant::SettingSource;
 pub use spells::SpellList;

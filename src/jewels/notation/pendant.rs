@@ -9,12 +9,12 @@ use crate::text::parse::excerpt;
 
 /// How the user changes a setting, so that a message can name the fix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SetBy {
+pub enum SettingSource {
     Key,
     Flag,
 }
 
-impl SetBy {
+impl SettingSource {
     fn name(self, key: &str) -> String {
         match self {
             Self::Key => format!("`{key}`"),
@@ -36,7 +36,7 @@ impl SetBy {
 
 impl Puzzle {
     /// Reads `any`, one letter, or a whole pattern.
-    pub fn parse_goal(&self, text: &str, set_by: SetBy) -> Result<Goal, Error> {
+    pub fn parse_goal(&self, text: &str, set_by: SettingSource) -> Result<Goal, Error> {
         let text = text.trim();
         if text.eq_ignore_ascii_case("any") {
             Ok(Goal::Any)
@@ -50,11 +50,11 @@ impl Puzzle {
 
     /// Reads a pendant from a config or a file.
     pub fn parse(&self, text: &str) -> Result<Pendant, Error> {
-        self.parse_pendant(text, SetBy::Key)
+        self.parse_pendant(text, SettingSource::Key)
     }
 
     /// Reads `DREREDEDR`, `dre/red/edr` or `DRE RED EDR`.
-    pub fn parse_pendant(&self, text: &str, set_by: SetBy) -> Result<Pendant, Error> {
+    pub fn parse_pendant(&self, text: &str, set_by: SettingSource) -> Result<Pendant, Error> {
         let rows = rows(&normalize(text));
         let pendant = self.read_jewels(&rows.concat(), set_by);
         let shape_error = self.shape_error(text, &rows, set_by);
@@ -71,7 +71,7 @@ impl Puzzle {
     }
 
     /// Why `rows` do not have the board's shape, unless they do.
-    fn shape_error(&self, text: &str, rows: &[String], set_by: SetBy) -> Option<String> {
+    fn shape_error(&self, text: &str, rows: &[String], set_by: SettingSource) -> Option<String> {
         let board = self.board;
         let jewels: usize = rows.iter().map(|row| row.chars().count()).sum();
         let grid = grid(rows);
@@ -101,7 +101,7 @@ impl Puzzle {
         })
     }
 
-    fn read_jewels(&self, letters: &str, set_by: SetBy) -> Result<Pendant, String> {
+    fn read_jewels(&self, letters: &str, set_by: SettingSource) -> Result<Pendant, String> {
         let read = |(index, letter): (usize, char)| {
             self.jewels.index_of(letter).ok_or_else(|| {
                 format!(

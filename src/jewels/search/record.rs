@@ -42,9 +42,9 @@ pub struct Step {
     /// The current depth limit of iterative deepening.
     pub limit: Option<u32>,
     /// The size of the frontier after this step.
-    pub frontier: usize,
+    pub frontier_size: usize,
     /// The frontier in pop order, or `None` if it is too large to list.
-    pub waiting: Option<Vec<NodeIndex>>,
+    pub frontier_nodes: Option<Vec<NodeIndex>>,
 }
 
 #[derive(Debug, Default)]
@@ -53,7 +53,7 @@ pub struct SearchRecord {
     pub nodes: Vec<RecordedNode>,
     pub steps: Vec<Step>,
     /// The final frontier, or `None` if it is too large to list.
-    pub last_waiting: Option<Vec<NodeIndex>>,
+    pub final_frontier: Option<Vec<NodeIndex>>,
 }
 
 impl SearchRecord {
@@ -138,8 +138,8 @@ impl Observer for Recorder {
             depth,
             children,
             limit: self.limit,
-            frontier: 0,
-            waiting: None,
+            frontier_size: 0,
+            frontier_nodes: None,
         });
         self.is_in_step = true;
     }
@@ -166,15 +166,15 @@ impl Observer for Recorder {
         if std::mem::take(&mut self.is_in_step)
             && let Some(step) = self.record.steps.last_mut()
         {
-            step.frontier = frontier.size();
-            step.waiting.clone_from(&waiting);
+            step.frontier_size = frontier.size();
+            step.frontier_nodes.clone_from(&waiting);
         }
-        self.record.last_waiting = waiting;
+        self.record.final_frontier = waiting;
     }
 
     fn on_expand_cancelled(&mut self) {
         let step = self.record.steps.pop().expect("a step was begun");
-        if let Some(waiting) = &mut self.record.last_waiting {
+        if let Some(waiting) = &mut self.record.final_frontier {
             waiting.insert(0, step.node);
         }
     }

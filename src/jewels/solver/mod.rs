@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::algebra::{Algebra, SpellCounts};
-use super::bounds::Program;
+use super::bounds::ProgramKind;
 use super::derived::{MAX_REACHABLE, NearestGoal, OrderedTree, Traversals};
 use super::heuristics::Estimator;
 use super::outcome::Provenance;
@@ -52,7 +52,7 @@ impl Solver {
         let states = States::new(&puzzle, &options.spell_order);
         let estimator = Estimator::new(options.heuristic);
         let reachable =
-            puzzle.pendants().map_or(u128::MAX, |pendants| pendants / algebra.null_size());
+            puzzle.pendant_count().map_or(u128::MAX, |pendants| pendants / algebra.null_size());
         let mut solver = Self {
             puzzle,
             options,
@@ -252,7 +252,11 @@ impl Solver {
     }
 
     /// The counts of nodes that this kind of program may report.
-    pub fn counts_of(&self, program: Program, length: u32) -> Option<RangeInclusive<u128>> {
+    pub fn program_bounds(
+        &self,
+        program: ProgramKind,
+        length: u32,
+    ) -> Option<RangeInclusive<u128>> {
         program
             .counts(length, self.states.as_ref()?.cells as u128, |levels| self.states_above(levels))
     }
@@ -282,7 +286,7 @@ impl Solver {
                 }
             });
         }
-        let search = self.search().ok_or_else(|| self.puzzle.too_large_for(strategy))?;
+        let search = self.search().ok_or_else(|| self.puzzle.too_large_error(strategy))?;
         if start.never_terminates(strategy) {
             return Ok(Outcome::unsolved(Provenance::Searched, Status::Unsolvable, None));
         }

@@ -6,7 +6,7 @@ use super::*;
 fn wrapping_advances_a_cell_once() {
     let mut torus = puzzle("2x3", "DRE", "any");
     torus.board.wrap = true;
-    assert_eq!(torus.letters(&torus.after(&[0; 6], &[0])), "RRRRDD");
+    assert_eq!(torus.letters(&torus.apply(&[0; 6], &[0])), "RRRRDD");
 }
 
 #[test]

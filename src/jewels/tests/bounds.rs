@@ -50,7 +50,7 @@ impl ShuffledSearch<'_> {
         let mut children = Vec::new();
         for cell in 0..self.puzzle.board.cells() {
             children
-                .insert(self.random.size(0..=cell), self.puzzle.after(pendant, &[cell as Cell]));
+                .insert(self.random.size(0..=cell), self.puzzle.apply(pendant, &[cell as Cell]));
         }
         children
     }

@@ -87,7 +87,7 @@ fn one_start_is_derived_exactly_when_its_search_would_pass_the_limit() {
 fn a_search_that_is_bound_to_pass_the_limit_is_not_begun() {
     let solver = Solver::new(puzzle("5x5", "OX", "O"), Options::default());
     let all_lit = solver.start(vec![1; 25]);
-    let near = solver.start(solver.puzzle().after(&[0; 25], &[3, 7, 20]));
+    let near = solver.start(solver.puzzle().apply(&[0; 25], &[3, 7, 20]));
     for strategy in [Strategy::Bfs, Strategy::Ucs] {
         assert!(solver.should_derive_first(&all_lit, strategy));
         assert!(!solver.should_derive_first(&near, strategy));

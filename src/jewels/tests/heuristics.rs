@@ -35,7 +35,7 @@ fn every_heuristic_is_admissible_and_consistent() {
                 }
                 for cell in 0..puzzle.board.cells() as Cell {
                     assert!(
-                        estimate(&pendant) <= 1 + estimate(&puzzle.after(&pendant, &[cell])),
+                        estimate(&pendant) <= 1 + estimate(&puzzle.apply(&pendant, &[cell])),
                         "{case}"
                     );
                 }
@@ -91,7 +91,7 @@ fn best_first(
         }
         expanded += 1;
         for cell in 0..puzzle.board.cells() as Cell {
-            let child = puzzle.after(&pendant, &[cell]);
+            let child = puzzle.apply(&pendant, &[cell]);
             let depth = moves.len() + 1;
             if reached.get(&child).is_none_or(|&known| is_astar && depth < known) {
                 reached.insert(child.clone(), depth);

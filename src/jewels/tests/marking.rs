@@ -1,10 +1,10 @@
 //! Verdicts on answers.
 
 use super::*;
-use crate::verdict::Mark;
+use crate::verdict::Assessment;
 use crate::verdict::Verdict::{self, *};
 
-pub fn mark_on(puzzle: &Puzzle, start: &str, answer: &str, first_cell: FirstCell) -> Mark {
+pub fn mark_on(puzzle: &Puzzle, start: &str, answer: &str, first_cell: FirstCell) -> Assessment {
     let pendant = puzzle.parse(start).unwrap();
     let shortest = Solver::new(puzzle.clone(), Options::default()).start(pendant.clone()).shortest;
     puzzle.mark(&pendant, answer, shortest, first_cell)
@@ -96,10 +96,10 @@ fn a_right_claim_of_no_solution_is_told_apart() {
         "No solution: []",
     ] {
         let marked = mark_on(&pair, "DR", answer, FirstCell::One);
-        assert_eq!((marked.verdict, marked.earns), (Valid, Verdict::Shortest), "{answer}");
+        assert_eq!((marked.verdict, marked.scored_as), (Valid, Verdict::Shortest), "{answer}");
     }
     let marked = mark_on(&pair, "DD", "1 1 1", FirstCell::One);
-    assert_eq!((marked.verdict, marked.earns), (Valid, Valid));
+    assert_eq!((marked.verdict, marked.scored_as), (Valid, Valid));
     assert_eq!(mark_on(&pair, "DR", "none", FirstCell::A1).verdict, Wrong);
 }
 
@@ -110,7 +110,8 @@ fn a_right_answer_is_shortest_in_its_notation_and_named_in_the_others() {
     assert_eq!(rows.len(), 26);
     for row in rows.into_iter().map(Result::unwrap) {
         for &given in FirstCell::ALL {
-            let Mark { verdict, note, .. } = mark_on(&Puzzle::default(), &row[1], &row[2], given);
+            let Assessment { verdict, note, .. } =
+                mark_on(&Puzzle::default(), &row[1], &row[2], given);
             let notation = match &row[0] {
                 "words" => Err(Unreadable),
                 "moodle-blank" => Err(Missing),
@@ -155,7 +156,8 @@ fn read_plainly(board: &Board, text: &str) -> Option<Vec<Cell>> {
         let word = word.to_uppercase();
         for name in word.as_bytes().chunk_by(|a, b| !a.is_ascii_digit() || b.is_ascii_digit()) {
             cells.push(
-                (0..board.cells() as Cell).find(|&cell| board.name(cell).as_bytes() == name)?,
+                (0..board.cells() as Cell)
+                    .find(|&cell| board.cell_name(cell).as_bytes() == name)?,
             );
         }
     }

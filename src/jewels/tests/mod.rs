@@ -31,7 +31,7 @@ fn puzzle(board: &str, jewels: &str, goal: &str) -> Puzzle {
         jewels: Jewels::parse(jewels).unwrap(),
         goal: Goal::Any,
     };
-    puzzle.goal = puzzle.parse_goal(goal, SetBy::Key).unwrap();
+    puzzle.goal = puzzle.parse_goal(goal, SettingSource::Key).unwrap();
     puzzle
 }
 
@@ -60,7 +60,7 @@ fn assert_replays(puzzle: &Puzzle, start: &[u8], outcome: &Outcome) {
     let solution = outcome.solution.as_ref().unwrap();
     let moves = solution.moves.as_ref().unwrap();
     assert_eq!(moves.len(), solution.length as usize);
-    assert_eq!(puzzle.after(start, moves), puzzle.goals()[solution.goal]);
+    assert_eq!(puzzle.apply(start, moves), puzzle.goals()[solution.goal]);
 }
 
 fn random_puzzle(random: &mut Random, max_pendants: u128) -> Puzzle {
@@ -70,7 +70,7 @@ fn random_puzzle(random: &mut Random, max_pendants: u128) -> Puzzle {
         let jewels =
             Jewels::parse(&"ABCDEFGHI"[..random.pick(&[2, 2, 3, 3, 4, 4, 5, 6, 6, 8, 9])]).unwrap();
         let mut puzzle = Puzzle { board, jewels, goal: Goal::Any };
-        if puzzle.pendants().unwrap() <= max_pendants {
+        if puzzle.pendant_count().unwrap() <= max_pendants {
             if random.one_in(2) {
                 puzzle.goal = Goal::Pattern(random_pendant(random, &puzzle));
             }
@@ -102,7 +102,7 @@ fn scrambled(random: &mut Random, puzzle: &Puzzle, spells: usize) -> Pendant {
             usize::from(puzzle.jewels.count()) - 1
         ]
     };
-    puzzle.after(&puzzle.goals()[0], &(0..spells).flat_map(undo).collect::<Vec<_>>())
+    puzzle.apply(&puzzle.goals()[0], &(0..spells).flat_map(undo).collect::<Vec<_>>())
 }
 
 fn mostly_near_the_goal(random: &mut Random, puzzle: &Puzzle) -> Pendant {

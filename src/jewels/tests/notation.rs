@@ -6,7 +6,7 @@ use super::*;
 fn cells_are_named_as_in_a_spreadsheet() {
     let board = Board::parse("2x800").unwrap();
     assert_eq!(
-        [0, 25, 26, 701, 702, 800].map(|cell| board.name(cell)),
+        [0, 25, 26, 701, 702, 800].map(|cell| board.cell_name(cell)),
         ["A1", "Z1", "AA1", "ZZ1", "AAA1", "A2"]
     );
     assert_eq!(board.parse_cells("a1, Z1 -> aa1b2", FirstCell::A1).unwrap(), [0, 25, 26, 801]);
@@ -60,7 +60,7 @@ fn pendants_are_read_generously_but_never_misread() {
                 .map_or(true, |cells| cells.iter().all(|&cell| cell == 4))
         );
         assert!(Board::parse(&text).map_or(true, |board| board.cells() <= 10_000));
-        assert!(puzzle.parse_goal(&text, SetBy::Key).is_err() || text.contains(['E', 'e']));
+        assert!(puzzle.parse_goal(&text, SettingSource::Key).is_err() || text.contains(['E', 'e']));
     }
     assert!(read > 100);
 }

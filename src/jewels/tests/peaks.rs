@@ -6,7 +6,7 @@ use super::*;
 fn peak_of(record: &SearchRecord, strategy: Strategy, at_the_stop: u128) -> u128 {
     let stores_path_only = matches!(strategy, Strategy::Dls | Strategy::Ids | Strategy::IdsOrdered);
     let stored = (1..).zip(&record.steps).map(|(expanded, step)| {
-        step.waiting.as_ref().unwrap().len()
+        step.frontier_nodes.as_ref().unwrap().len()
             + if stores_path_only { record.ancestry(step.node).count() } else { expanded }
     });
     stored.map(|nodes| nodes as u128).fold(at_the_stop, u128::max)

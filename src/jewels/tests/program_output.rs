@@ -144,8 +144,8 @@ fn a_programs_output_earns_what_its_spells_do() {
         ] {
             let to_move = |number: usize| {
                 let cell = usize::from(spells[number - 1]);
-                let after = puzzle.letters(&puzzle.after(&start, &spells[..number]));
-                let name = puzzle.board.name(cell as Cell);
+                let after = puzzle.letters(&puzzle.apply(&start, &spells[..number]));
+                let name = puzzle.board.cell_name(cell as Cell);
                 Move { number, cell, row: cell / 3, column: cell % 3, name, after }
             };
             let moves: Vec<Move> = (1..=spells.len()).map(to_move).collect();
@@ -184,7 +184,7 @@ fn the_note_on_output_that_solves_nothing_quotes_its_spells() {
 fn a_key_to_the_cells_is_no_list_even_where_it_would_solve_the_pendant() {
     let puzzle = Puzzle::default();
     let twice: Vec<Cell> = (0..9).chain(0..9).collect();
-    let start = puzzle.letters(&puzzle.after(&[0; 9], &twice));
+    let start = puzzle.letters(&puzzle.apply(&[0; 9], &twice));
     let verdict = |output| marking::mark_on(&puzzle, &start, output, FirstCell::One).verdict;
     for key in ["1 2 3\n4 5 6\n7 8 9\nSolution: 1 2", "Names\nA1 B1 C1\nA2 B2 C2\nA3 B3 C3"] {
         assert_eq!(verdict(key), Verdict::Unreadable, "{key}");
@@ -196,7 +196,7 @@ fn a_key_to_the_cells_is_no_list_even_where_it_would_solve_the_pendant() {
 #[test]
 fn lists_of_small_numbers_are_no_picture_of_the_pendant() {
     let puzzle = Puzzle::default();
-    let start = puzzle.letters(&puzzle.after(&[0; 9], &[0, 0, 1, 1, 2, 2]));
+    let start = puzzle.letters(&puzzle.apply(&[0; 9], &[0, 0, 1, 1, 2, 2]));
     let output = "BFS: 0 1 2\nIDS: 0 1 2\nGreedy: 2 1 0";
     assert_eq!(
         marking::mark_on(&puzzle, &start, output, FirstCell::Zero).verdict,
@@ -235,7 +235,7 @@ fn a_count_for_each_cell_and_rows_from_the_bottom_are_noticed() {
 #[test]
 fn a_claim_on_a_line_of_its_own_counts() {
     let pair = puzzle("1x2", "DRE", "any");
-    let earns = |start, output| marking::mark_on(&pair, start, output, FirstCell::One).earns;
+    let earns = |start, output| marking::mark_on(&pair, start, output, FirstCell::One).scored_as;
     assert_eq!(earns("DR", "Start: DR\nNo solution found.\n3 nodes"), Verdict::Shortest);
     assert_eq!(earns("DD", "Solution: []\nNodes expanded: 0"), Verdict::Shortest);
     assert_eq!(earns("DR", "BFS: no solution\nDFS: 1 2 1"), Verdict::Unreadable);

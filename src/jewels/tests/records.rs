@@ -27,8 +27,11 @@ fn a_record_has_a_step_for_every_expansion_and_a_node_for_every_child() {
             assert_eq!(counts.is_some(), record.is_some(), "{case}");
             let Some((counts, record)) = counts.zip(record) else { continue };
             let children = record.nodes.iter().filter(|node| node.parent.is_some());
-            let recorded =
-                [record.steps.len(), children.count(), record.last_waiting.as_ref().unwrap().len()];
+            let recorded = [
+                record.steps.len(),
+                children.count(),
+                record.final_frontier.as_ref().unwrap().len(),
+            ];
             assert_eq!(
                 recorded.map(|count| count as u128),
                 [counts.expanded, counts.generated, counts.frontier],
@@ -39,8 +42,8 @@ fn a_record_has_a_step_for_every_expansion_and_a_node_for_every_child() {
             }
             // Within a limit, a node is expanded only if it was waiting after the step before.
             for pair in record.steps.windows(2).filter(|pair| pair[0].limit == pair[1].limit) {
-                let waiting = pair[0].waiting.as_ref().unwrap();
-                assert_eq!(waiting.len(), pair[0].frontier, "{case}");
+                let waiting = pair[0].frontier_nodes.as_ref().unwrap();
+                assert_eq!(waiting.len(), pair[0].frontier_size, "{case}");
                 assert!(waiting.contains(&pair[1].node), "{case}");
             }
             let first_three = solver.record(&start, strategy, 3, usize::MAX).unwrap().steps;
@@ -54,7 +57,7 @@ fn assert_leads_there(puzzle: &Puzzle, start: &[u8], record: &SearchRecord, step
     let moves = record.moves(step.node);
     assert_eq!(moves.len(), step.depth as usize);
     match node.side {
-        Side::Start => assert_eq!(puzzle.after(start, &moves), puzzle.nth(node.state)),
-        Side::Goal => assert!(puzzle.is_goal(&puzzle.after(&puzzle.nth(node.state), &moves))),
+        Side::Start => assert_eq!(puzzle.apply(start, &moves), puzzle.nth(node.state)),
+        Side::Goal => assert!(puzzle.is_goal(&puzzle.apply(&puzzle.nth(node.state), &moves))),
     }
 }

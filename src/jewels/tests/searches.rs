@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::jewels::outcome::Provenance;
-use crate::testing::expected;
+use crate::testing::expected_rows;
 
 fn finds_the_shortest(strategy: Strategy) -> bool {
     use Strategy::*;
@@ -16,7 +16,7 @@ fn finds_the_shortest(strategy: Strategy) -> bool {
 
 #[test]
 fn costs_equal_the_expected_ones() {
-    for row in expected("pendant_costs.csv") {
+    for row in expected_rows("pendant_costs.csv") {
         let found = solve(&row[0], Strategy::from_name(&row[1]).unwrap()).unwrap();
         let Counts { expanded, generated, frontier, stored } = found.counts;
         assert_eq!(
@@ -201,7 +201,7 @@ fn the_largest_searchable_boards_search() {
 #[test]
 fn a_count_past_128_bits_is_refused() {
     let solver = Solver::new(puzzle("1x7", "ABCDEFGHI", "A"), Options::default());
-    let far = solver.puzzle().after(&[0; 7], &[0, 1, 2, 3, 4, 5, 6]);
+    let far = solver.puzzle().apply(&[0; 7], &[0, 1, 2, 3, 4, 5, 6]);
     assert_eq!(
         solver.outcome(&solver.start(far), Strategy::Ids, 0, &mut Scratch::default()),
         Err(Error::CountTooLarge(Strategy::Ids))

@@ -40,7 +40,7 @@ fn the_children_of_a_state_are_its_pendant_after_each_spell() {
             let mut children = [0; MAX_STATE_CELLS];
             states.moves(Direction::Cast).fill(state, &mut children);
             for (spell, cell) in order.cells(&puzzle.board).into_iter().enumerate() {
-                assert_eq!(puzzle.nth(children[spell]), puzzle.after(&pendant, &[cell]));
+                assert_eq!(puzzle.nth(children[spell]), puzzle.apply(&pendant, &[cell]));
                 assert_eq!(states.moves(Direction::Undo).get(children[spell], spell), state);
             }
         }

@@ -21,7 +21,7 @@ struct Student<'a> {
 
 impl Student<'_> {
     fn children(&self, pendant: &[u8]) -> Vec<Pendant> {
-        self.order.iter().map(|&cell| self.puzzle.after(pendant, &[cell])).collect()
+        self.order.iter().map(|&cell| self.puzzle.apply(pendant, &[cell])).collect()
     }
 
     /// The nodes expanded, without the goal.
@@ -84,8 +84,8 @@ impl Student<'_> {
         })
     }
 
-    fn reports(&self, start: &Pendant) -> Vec<(Program, u128)> {
-        use Program::*;
+    fn reports(&self, start: &Pendant) -> Vec<(ProgramKind, u128)> {
+        use ProgramKind::*;
         let mut reports = Vec::new();
         for &goal_test in GoalTest::ALL {
             for (marking, without_goal, with_goal) in [
@@ -113,7 +113,7 @@ impl Student<'_> {
         let solver = Solver::new(self.puzzle.clone(), Options::default());
         let length = solver.start(start.clone()).shortest.spells().unwrap();
         for (program, count) in self.reports(start).into_iter().filter(|_| length > 0) {
-            let range = solver.counts_of(program, length).unwrap();
+            let range = solver.program_bounds(program, length).unwrap();
             assert!(
                 range.contains(&count),
                 "{program:?}: {count} in {range:?}; {:?} {start:?}",
@@ -130,9 +130,9 @@ fn the_counts_of_three_known_programs_are_in_range() {
         (Student { puzzle, order: (0..9).collect() }, puzzle.parse("RREDEERDE").unwrap());
     let reports = student.reports(&start);
     for known in [
-        (Program::PlainQueue, 8_658),
-        (Program::LateMarking, 8_076),
-        (Program::DeepeningCalls, 9_743),
+        (ProgramKind::PlainQueue, 8_658),
+        (ProgramKind::LateMarking, 8_076),
+        (ProgramKind::DeepeningCalls, 9_743),
     ] {
         assert!(reports.contains(&known), "{known:?} in {reports:?}");
     }
@@ -142,7 +142,7 @@ fn the_counts_of_three_known_programs_are_in_range() {
 #[test]
 fn the_docs_show_the_ranges_for_four_spells() {
     let solver = Solver::new(Puzzle::default(), Options::default());
-    for range in Program::ALL.map(|program| solver.counts_of(program, 4).unwrap()) {
+    for range in ProgramKind::ALL.map(|program| solver.program_bounds(program, 4).unwrap()) {
         let [min, max] =
             [range.start(), range.end()].map(crate::text::format::with_thousands_separators);
         assert!(

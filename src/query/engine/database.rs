@@ -142,9 +142,9 @@ impl Database {
 
     /// The names of all the tables but the longest, if that one is worth streaming.
     fn all_but_the_longest(&self) -> Vec<String> {
-        let longest = self.registered.iter().max_by_key(|entry| entry.table.rows());
+        let longest = self.registered.iter().max_by_key(|entry| entry.table.row_count());
         let Some(longest) =
-            longest.filter(|entry| entry.table.rows() > MAX_ROWS_ALWAYS_MATERIALIZED)
+            longest.filter(|entry| entry.table.row_count() > MAX_ROWS_ALWAYS_MATERIALIZED)
         else {
             return Vec::new();
         };

@@ -201,7 +201,7 @@ impl Aggregate<GroupTable, Value> for Collector {
         let groups = groups.filter(|_| !state.has_stopped());
         *finished.lock().unwrap_or_else(PoisonError::into_inner) =
             Arc::new(groups.map(|groups| groups.finish(&plan.descending)).unwrap_or_default());
-        Ok(Value::Whole(1))
+        Ok(Value::Integer(1))
     }
 }
 

@@ -68,7 +68,7 @@ impl Budget {
     pub fn of(tables: &[&Table]) -> Self {
         let total =
             |size: fn(&Table) -> u64| tables.iter().map(|table| size(table).min(1 << 44)).sum();
-        Self { rows: total(Table::rows), bytes: total(Table::bytes) }
+        Self { rows: total(Table::row_count), bytes: total(Table::byte_count) }
     }
 
     /// Starts to count steps and time, and to show progress.
@@ -91,7 +91,7 @@ impl Budget {
             let (read, time) = (state.rows_read.load(Relaxed), started.elapsed());
             if steps % 500_000 == 0 {
                 let spinner: &mut Spinner = spinner.get_or_insert_with(|| Spinner::new(verbosity));
-                spinner.show(format_args!(
+                spinner.set_message(format_args!(
                     "{name}: read {} of {}, in {}",
                     with_thousands_separators(read.min(self.rows)),
                     pluralize(self.rows, "row"),

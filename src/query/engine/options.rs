@@ -14,7 +14,7 @@ pub enum QueryMode {
 #[derive(Clone, Copy)]
 pub struct QueryOptions<'a> {
     pub catalog: &'a Catalog<'a>,
-    pub effort: QueryMode,
+    pub mode: QueryMode,
     pub verbosity: Verbosity,
     /// Its name in progress messages.
     pub name: &'a str,
@@ -23,7 +23,7 @@ pub struct QueryOptions<'a> {
 impl<'a> QueryOptions<'a> {
     /// For a query that shows no progress.
     pub fn quiet(catalog: &'a Catalog<'a>, effort: QueryMode) -> Self {
-        Self { catalog, effort, verbosity: Verbosity::Quiet, name: "" }
+        Self { catalog, mode: effort, verbosity: Verbosity::Quiet, name: "" }
     }
 }
 

@@ -86,11 +86,11 @@ fn how_many(call: &Context) -> ArgumentResult<Value> {
                 as i64;
         }
     }
-    Ok(Value::Whole(count))
+    Ok(Value::Integer(count))
 }
 
 fn different(call: &Context) -> ArgumentResult<Value> {
-    Ok(Value::Whole(match DiceOrPendant::parse(call)? {
+    Ok(Value::Integer(match DiceOrPendant::parse(call)? {
         DiceOrPendant::Faces(faces) => sorted_faces(call, faces)?.chunk_by(|a, b| a == b).count(),
         DiceOrPendant::Jewels(pendant) => sorted_jewels(pendant).chunk_by(|a, b| a == b).count(),
     } as i64))
@@ -116,7 +116,7 @@ fn sum_of(call: &Context) -> ArgumentResult<Value> {
     };
     let mut sum = 0;
     for_each_face(call, faces, |face| sum += i128::from(face))?;
-    Ok(sum.try_into().map_or(Value::Decimal(sum as f64), Value::Whole))
+    Ok(sum.try_into().map_or(Value::Decimal(sum as f64), Value::Integer))
 }
 
 fn product_of(call: &Context) -> ArgumentResult<Value> {
@@ -128,5 +128,5 @@ fn product_of(call: &Context) -> ArgumentResult<Value> {
         exact = exact.and_then(|product| product.checked_mul(face));
         rounded *= face as f64;
     })?;
-    Ok(exact.map_or(Value::Decimal(rounded), Value::Whole))
+    Ok(exact.map_or(Value::Decimal(rounded), Value::Integer))
 }

@@ -108,8 +108,8 @@ impl RowSource for RegisteredTable {
 
     fn plan(&self, info: &mut IndexInfo) -> Result<bool> {
         self.used_columns.fetch_or(info.col_used(), Relaxed);
-        info.set_estimated_rows(self.table.rows() as i64);
-        info.set_estimated_cost(self.table.rows() as f64);
+        info.set_estimated_rows(self.table.row_count() as i64);
+        info.set_estimated_cost(self.table.row_count() as f64);
         let is_ascending =
             info.num_of_order_by() > 0 && info.order_bys().all(|term| !term.is_order_by_desc());
         if is_ascending && self.state.is_executing.load(Relaxed) {

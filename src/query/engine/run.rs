@@ -32,15 +32,15 @@ pub fn run_with(
     let names = database.column_names(&plain)?;
     let tables = database.tables();
     let meaning = |name: &str| {
-        let term = |table: &&Table| Term::one(&name.into(), table).ok()?.meaning;
+        let term = |table: &&Table| Term::parse_one(&name.into(), table).ok()?.meaning;
         if statement.has_alias(name) { None } else { tables.iter().find_map(term) }
     };
     let columns: Vec<_> = names.iter().map(|name| (name.clone(), meaning(name))).collect();
-    if options.effort == QueryMode::Check {
+    if options.mode == QueryMode::Check {
         return TableWriter::new(columns).finish();
     }
     for table in &tables {
-        warnings.extend(table.warnings.iter().cloned().chain(table.changes()?));
+        warnings.extend(table.warnings.iter().cloned().chain(table.edit_warnings()?));
     }
     let entry =
         options.catalog.cache().and_then(|cache| cache.entry(&SqlText::of(&plain).sql, &tables));

@@ -16,7 +16,7 @@ use crate::query::puzzles::messages;
 use crate::query::sql::{AS_NUMBER, RAISE_MIXED_GROUP, REMAINDER};
 use crate::query::value::{Value, format_fixed};
 use crate::spreadsheet;
-use crate::spreadsheet::number::Digits;
+use crate::spreadsheet::number::DecimalDigits;
 
 pub fn define(connection: &Connection, state: &Arc<QueryState>) -> rusqlite::Result<()> {
     let functions: [(&str, i32, ScalarFunction); 14] = [
@@ -67,7 +67,7 @@ fn modulo(call: &Context) -> ArgumentResult<Value> {
         _ if divisor == 0.0 => Value::Empty,
         (Some(x), Some(divisor)) => {
             let [x, divisor] = [x, divisor].map(i128::from);
-            Value::Whole(((x % divisor + divisor) % divisor) as i64)
+            Value::Integer(((x % divisor + divisor) % divisor) as i64)
         }
         _ => Value::Decimal(x - divisor * (x / divisor).floor()),
     })
@@ -76,11 +76,12 @@ fn modulo(call: &Context) -> ArgumentResult<Value> {
 /// Reads `1.250,5` as a spreadsheet's user would, but not `1.250`, which may be either.
 fn as_number(call: &Context) -> ArgumentResult<Value> {
     let Ok(text) = call.get_raw(0).as_str() else { return Ok(call.get_raw(0).into()) };
-    let is_unambiguous = spreadsheet::number::ambiguous_mark(text).is_none() && !text.contains('%');
-    match spreadsheet::number::read(text, false) {
-        Some(Digits { whole: integer, fraction, .. }) if is_unambiguous => {
+    let is_unambiguous =
+        spreadsheet::number::ambiguous_separator(text).is_none() && !text.contains('%');
+    match spreadsheet::number::parse(text, false) {
+        Some(DecimalDigits { integer, fraction, .. }) if is_unambiguous => {
             Ok(match integer.parse() {
-                Ok(number) if fraction.is_empty() => Value::Whole(number),
+                Ok(number) if fraction.is_empty() => Value::Integer(number),
                 _ => format!("{integer}.{fraction}").parse().ok().into(),
             })
         }
@@ -97,14 +98,14 @@ fn remainder(call: &Context) -> ArgumentResult<Value> {
     let (x, divisor) = (number_argument(call, 0)?, number_argument(call, 1)?);
     Ok(match (integer_argument(call, 0), integer_argument(call, 1)) {
         _ if divisor == 0.0 => Value::Empty,
-        (Some(x), Some(divisor)) => Value::Whole(x.wrapping_rem(divisor)),
+        (Some(x), Some(divisor)) => Value::Integer(x.wrapping_rem(divisor)),
         _ => Value::Decimal(libm::fmod(x, divisor)),
     })
 }
 
 /// Converts a float with no fraction to an integer, if it fits.
 fn to_integer_value(number: f64) -> Value {
-    if number.abs() < 9e18 { Value::Whole(number as i64) } else { Value::Decimal(number) }
+    if number.abs() < 9e18 { Value::Integer(number as i64) } else { Value::Decimal(number) }
 }
 
 /// 0.3 / 0.1 falls just short of 3, and must not be rounded down for that.
@@ -114,7 +115,7 @@ fn without_rounding_error(number: f64) -> f64 {
 
 fn round_with(call: &Context, round: fn(f64) -> f64) -> ArgumentResult<Value> {
     let rounded = round(without_rounding_error(number_argument(call, 0)?));
-    Ok(integer_argument(call, 0).map_or(to_integer_value(rounded), Value::Whole))
+    Ok(integer_argument(call, 0).map_or(to_integer_value(rounded), Value::Integer))
 }
 
 fn logarithm(call: &Context, log: fn(f64) -> f64) -> ArgumentResult<Value> {
@@ -126,7 +127,7 @@ fn pow(call: &Context) -> ArgumentResult<Value> {
         || integer_argument(call, 0)?.checked_pow(integer_argument(call, 1)?.try_into().ok()?);
     Ok(exact().map_or(
         Value::Decimal(libm::pow(number_argument(call, 0)?, number_argument(call, 1)?)),
-        Value::Whole,
+        Value::Integer,
     ))
 }
 
@@ -137,7 +138,7 @@ fn round(call: &Context) -> ArgumentResult<Value> {
     let rounded = |x: f64, decimals: f64| format_fixed(x, decimals as usize).parse().unwrap_or(x);
     let unit = libm::pow(10.0, -decimals);
     Ok(match integer_argument(call, 0) {
-        Some(x) if decimals >= 0.0 => Value::Whole(x),
+        Some(x) if decimals >= 0.0 => Value::Integer(x),
         _ if !x.is_finite() => Value::Decimal(x),
         _ if decimals > 0.0 => Value::Decimal(rounded(x, decimals)),
         _ => to_integer_value(rounded(x / unit, 0.0) * unit),
@@ -155,7 +156,7 @@ fn bin(call: &Context) -> ArgumentResult<Value> {
     };
     let start = without_rounding_error(x / width).floor() * width;
     Ok(match exact() {
-        Some(start) => Value::Whole(start),
+        Some(start) => Value::Integer(start),
         None if width.fract() == 0.0 => to_integer_value(start),
         // So that three bins of 0.1 make the 0.3 that somebody would type.
         None => Value::Decimal(format!("{start:.14e}").parse().unwrap_or(start) + 0.0),

@@ -37,7 +37,7 @@ pub trait Rows {
 
 pub fn declaration(name: &str, cell_type: CellType) -> String {
     match cell_type {
-        CellType::Whole => format!("{} numeric", quote_identifier(name)),
+        CellType::Integer => format!("{} numeric", quote_identifier(name)),
         CellType::Decimal => format!("{} real", quote_identifier(name)),
         CellType::Text => format!("{} text collate {NATURAL_COLLATION}", quote_identifier(name)),
     }

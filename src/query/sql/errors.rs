@@ -95,7 +95,7 @@ fn unknown_column(name: &str, before: &[Token], tokens: &[Token], tables: &[&Tab
     let is_meant = |header: &&String| column_key(header).starts_with(&column_key(last_part));
     if let Some(header) = tables
         .iter()
-        .flat_map(|table| &table.withheld)
+        .flat_map(|table| &table.private_columns)
         .filter(is_meant)
         .min_by_key(|header| header.len())
     {

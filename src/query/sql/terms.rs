@@ -5,7 +5,7 @@ use super::parse::Statement;
 use super::tokens::{SqlSource, Token, TokenKind, split_list, sql, text_of, top_level_indices};
 use super::tree::{Node, NodeKind};
 use crate::error::{Error, Result};
-use crate::query::column::{Column, in_words, label_of};
+use crate::query::column::{Column, column_label, humanize_name};
 use crate::query::puzzles::{self, messages};
 use crate::query::table::Table;
 use crate::results::{Across, ColumnOrigin};
@@ -21,12 +21,12 @@ pub struct Term {
     pub name: String,
     pub meaning: Option<String>,
     /// Whether `as` gave it its name.
-    pub is_named: bool,
+    pub has_alias: bool,
 }
 
 impl Term {
     /// An item may hold several terms, with commas between them. `*` stands for every column.
-    pub fn list<'w>(
+    pub fn parse_list<'w>(
         items: impl IntoIterator<Item = &'w SqlSource>,
         from: &Table,
     ) -> Result<Vec<Self>> {
@@ -34,17 +34,17 @@ impl Term {
         for source in items {
             // So that a column called `3` or `Last name` needs no quotes.
             if let Some(column) = from.column(source.text.trim()) {
-                terms.push(Self::of_column(column, source)?);
+                terms.push(Self::from_column(column, source)?);
                 continue;
             }
             for item in split_items(source)? {
                 match (&item[..], from.column(&text_of(&item))) {
                     ([star], _) if star.is("*") => {
                         for column in from.visible_columns() {
-                            terms.push(Self::of_column(column, source)?);
+                            terms.push(Self::from_column(column, source)?);
                         }
                     }
-                    (_, Some(column)) => terms.push(Self::of_column(column, source)?),
+                    (_, Some(column)) => terms.push(Self::from_column(column, source)?),
                     _ => terms.push(Self::new(item, from)?),
                 }
             }
@@ -52,10 +52,10 @@ impl Term {
         Ok(terms)
     }
 
-    pub fn of_column(column: &Column, source: &SqlSource) -> Result<Self> {
+    pub fn from_column(column: &Column, source: &SqlSource) -> Result<Self> {
         let statement = parse(&[Token::identifier_at(&column.name, source)])?;
         let (name, meaning) = (column.name.clone(), column.meaning.clone());
-        Ok(Self { statement, name, meaning, is_named: false })
+        Ok(Self { statement, name, meaning, has_alias: false })
     }
 
     /// The number of rows, even where a column is called `count(*)`.
@@ -65,7 +65,7 @@ impl Term {
             statement,
             name: "count(*)".into(),
             meaning: Some(ROW_COUNT_MEANING.into()),
-            is_named: false,
+            has_alias: false,
         }
     }
 
@@ -84,7 +84,8 @@ impl Term {
         };
         let statement = parse(&tokens)?;
         let is_named = alias.is_some();
-        let mut term = Self { statement, name: text_of(&tokens), meaning: None, is_named };
+        let mut term =
+            Self { statement, name: text_of(&tokens), meaning: None, has_alias: is_named };
         let column = term.column(from).map(|column| column.name.clone());
         term.meaning = term.meaning_of(term.node(), from);
         term.name = alias.or(column).unwrap_or(term.name);
@@ -108,23 +109,23 @@ impl Term {
         self.statement.error(self.node(), message)
     }
 
-    pub fn one(source: &SqlSource, from: &Table) -> Result<Self> {
-        let [term] = Self::list([source], from)?.try_into().map_err(|_| {
+    pub fn parse_one(source: &SqlSource, from: &Table) -> Result<Self> {
+        let [term] = Self::parse_list([source], from)?.try_into().map_err(|_| {
             source.error("this takes one expression; for several lines, use `series`")
         })?;
         Ok(term)
     }
 
     /// Its header in plain English. An alias takes precedence over the meaning.
-    pub fn words(&self) -> String {
+    pub fn header(&self) -> String {
         match &self.meaning {
-            Some(meaning) if !self.is_named => label_of(&self.name, Some(meaning)).to_owned(),
-            _ => in_words(&self.name),
+            Some(meaning) if !self.has_alias => column_label(&self.name, Some(meaning)).to_owned(),
+            _ => humanize_name(&self.name),
         }
     }
 
     pub(in crate::query) fn origin(&self, across: Option<Across>) -> ColumnOrigin {
-        ColumnOrigin { shown: self.name.clone(), words: self.words(), across }
+        ColumnOrigin { shown: self.name.clone(), words: self.header(), across }
     }
 
     pub fn is_aggregate(&self) -> bool {
@@ -157,7 +158,7 @@ impl Term {
         }
     }
 
-    pub fn bracketed(&self) -> Vec<Token> {
+    pub fn parenthesized_tokens(&self) -> Vec<Token> {
         self.statement.tokens[1..].to_vec()
     }
 
@@ -263,14 +264,14 @@ impl Term {
         let label_of_argument = |index: usize| {
             let argument = arguments.get(index)?;
             let meaning = self.meaning_of(argument, from);
-            let label = meaning.map(|meaning| label_of("", Some(&meaning)).to_owned());
-            label.or_else(|| Some(in_words(&column_of(argument, from)?.name)))
+            let label = meaning.map(|meaning| column_label("", Some(&meaning)).to_owned());
+            label.or_else(|| Some(humanize_name(&column_of(argument, from)?.name)))
         };
         let label = &*label_of_argument(0)?;
         // Two columns that `across` made differ only in its value.
         let pair = |between: &str| {
             let side = |index: usize| match column_of(arguments.get(index)?, from)
-                .and_then(Column::across)
+                .and_then(Column::across_value)
             {
                 Some(value) => Some(value.to_owned()),
                 None => label_of_argument(index).map(|label| uncapitalize(&label)),

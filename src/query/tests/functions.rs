@@ -11,7 +11,7 @@ fn a_moving_window_gives_what_its_rows_alone_do() {
     let row = |n| {
         let x = random.int(-9..=99) as f64 / 10.0 * 10f64.powi(random.pick(&[-3, 0, 0, 14]));
         let x = (!random.one_in(6)).then_some(x);
-        vec![Value::Whole(n), decimal(x), Value::Whole(random.int(0..=3))]
+        vec![Value::Integer(n), decimal(x), Value::Integer(random.int(0..=3))]
     };
     let (table, _, _folder) =
         write_csv(&["n", "x", "w"], &(0..80).map(row).collect::<Vec<_>>(), Dialect::Comma);

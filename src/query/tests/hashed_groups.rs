@@ -61,7 +61,7 @@ fn hashed_groups_are_those_of_sqlites_own_sort() {
     let row = |random: &mut Random| {
         let x = [None, Some(f64::INFINITY), Some(random.int(-6..=6) as f64 / 2.0), Some(1.0)];
         let text = random.pick(&["", "1..4", "1..10", "é", "=1"]);
-        let [a, w] = [5, 2].map(|max| Value::Whole(random.int(0..=max)));
+        let [a, w] = [5, 2].map(|max| Value::Integer(random.int(0..=max)));
         vec![a, w, random.pick(&x).into(), text.into()]
     };
     let rows: Vec<_> = (0..90).map(|_| row(&mut random)).collect();

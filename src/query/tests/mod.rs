@@ -7,7 +7,7 @@ mod reference;
 mod syntax;
 
 use super::{Catalog, FOLDER, QueryMode, QueryOptions, Question, Table, TableWriter, Value};
-use crate::results::{Dialect, Drafts, Manifest, Output};
+use crate::results::{Dialect, Manifest, OutputSettings, StagingArea};
 
 /// Writes `rows` to a CSV file in a temporary folder. Returns the table, the file's path and the
 /// folder.
@@ -20,16 +20,16 @@ fn write_csv(
     let mut writer = TableWriter::new(columns.iter().map(|name| (name.to_string(), None)));
     rows.iter().for_each(|row| writer.add(row).unwrap());
     let table = Table { name: "t".into(), ..writer.finish().unwrap() };
-    let drafts = Drafts::new(folder.path().join("drafts")).unwrap();
-    let output = Output { csv: dialect, ..Output::default() };
+    let drafts = StagingArea::new(folder.path().join("drafts")).unwrap();
+    let output = OutputSettings { csv: dialect, ..OutputSettings::default() };
     let (table, _, mut staged) = table.draft_csv(&drafts, FOLDER, &output).unwrap();
     (table, staged.remove(0).draft, folder)
 }
 
 fn ask(table: &Table, question: &Question) -> crate::error::Result<Table> {
     let (manifest, here) = (Manifest::default(), std::path::Path::new(""));
-    let catalog = Catalog::new(here, &manifest, here).expecting(["t"].into_iter());
-    catalog.set(0, Ok(table.clone()));
+    let catalog = Catalog::new(here, &manifest, here).with_user_tables(["t"].into_iter());
+    catalog.set_user_table(0, Ok(table.clone()));
     question.answer(QueryOptions::quiet(&catalog, QueryMode::Answer)).map(Option::unwrap)
 }
 

@@ -13,7 +13,7 @@ fn the_quick_reader_reads_what_the_tolerant_one_does() {
             let inside = random.text(&["\"", ",", ";", "\n", "é", "'", " ", "x"], 6);
             let text = format!("{}{inside}z", random.pick(&["=", "-", "a", "\"", "00"]));
             let x = (!random.one_in(4)).then(|| random.int(-999..=999) as f64 / 16.0);
-            vec![Value::Whole(random.int(-9..=1 << 62)), Value::Text(text), decimal(x)]
+            vec![Value::Integer(random.int(-9..=1 << 62)), Value::Text(text), decimal(x)]
         };
         // Some are longer than the quick reader's buffer.
         let rows: Vec<_> =

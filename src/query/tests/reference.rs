@@ -30,13 +30,16 @@ const FILTERS: [Case<bool>; 5] = [
 ];
 
 const KEYS: [Case<Value>; 10] = [
-    ("a", |row| Value::Whole(row.a)),
-    ("weight", |row| Value::Whole(row.weight)),
+    ("a", |row| Value::Integer(row.a)),
+    ("weight", |row| Value::Integer(row.weight)),
     ("how_many(dice, 1)", |row| {
-        Value::Whole(row.dice.iter().filter(|&&die| die == 1).count() as i64)
+        Value::Integer(row.dice.iter().filter(|&&die| die == 1).count() as i64)
     }),
-    ("different(dice)", |row| Value::Whole(row.dice.iter().collect::<BTreeSet<_>>().len() as i64)),
-    ("sum_of(dice)", |row| Value::Whole(row.dice.iter().sum())),
+    (
+        "different(dice)",
+        |row| Value::Integer(row.dice.iter().collect::<BTreeSet<_>>().len() as i64),
+    ),
+    ("sum_of(dice)", |row| Value::Integer(row.dice.iter().sum())),
     ("sorted(dice)", |row| {
         let mut dice = row.dice.clone();
         dice.sort();
@@ -45,7 +48,7 @@ const KEYS: [Case<Value>; 10] = [
     ("bin(x, 2.5)", |row| decimal(row.x.map(|x| (x / 2.5).floor() * 2.5))),
     ("floor(x / 4)", |row| decimal(row.x.map(|x| (x / 4.0).floor()))),
     ("ceil(sqrt(x))", |row| decimal(row.x.map(|x| x.sqrt().ceil()))),
-    ("pow(weight, 2)", |row| Value::Whole(row.weight.pow(2))),
+    ("pow(weight, 2)", |row| Value::Integer(row.weight.pow(2))),
 ];
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -124,9 +127,9 @@ fn random_questions_have_the_answers_of_plain_loops() {
         }
         let cells = |row: &Row| {
             vec![
-                Value::Whole(row.a),
+                Value::Integer(row.a),
                 decimal(row.x),
-                Value::Whole(row.weight),
+                Value::Integer(row.weight),
                 format_dice(&row.dice),
             ]
         };

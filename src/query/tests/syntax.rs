@@ -9,7 +9,7 @@ use crate::testing::Random;
 #[test]
 fn columns_may_be_named_like_keywords() {
     let names = ["rows", "first", "desc", "end", "like", "left", "by", "limit", "offset", "3_mean"];
-    let rows = [vec![Value::Whole(7); names.len()]];
+    let rows = [vec![Value::Integer(7); names.len()]];
     let (table, _, _folder) = write_csv(&names, &rows, Dialect::Comma);
     for name in names {
         for statement in [
@@ -26,7 +26,7 @@ fn columns_may_be_named_like_keywords() {
 #[test]
 fn sorting_keeps_the_order_of_ties_and_puts_empty_cells_last() {
     let rows = [Some(2.0), None, Some(10.0), Some(2.0)];
-    let rows: Vec<_> = (0..).zip(rows).map(|(n, x)| vec![Value::Whole(n), decimal(x)]).collect();
+    let rows: Vec<_> = (0..).zip(rows).map(|(n, x)| vec![Value::Integer(n), decimal(x)]).collect();
     let (table, _, _folder) = write_csv(&["n", "x"], &rows, Dialect::Comma);
     for (sort, order) in [("x", [0, 3, 2, 1]), ("x desc", [2, 0, 3, 1])] {
         let question =
@@ -79,7 +79,7 @@ fn no_jumble_of_sql_causes_a_panic() {
         " by ",
     ];
     let (table, _, _folder) =
-        write_csv(&["a"], &[vec![Value::Whole(1)], vec![Value::Whole(2)]], Dialect::Comma);
+        write_csv(&["a"], &[vec![Value::Integer(1)], vec![Value::Integer(2)]], Dialect::Comma);
     let mut random = Random::new(3);
     let mut answered = 0;
     for _ in 0..6_000 {

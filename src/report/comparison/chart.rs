@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use super::Compared;
 use crate::error::Result;
 use crate::figure::{Figure, Log, MAX_LINES, MAX_PANELS, marks};
-use crate::query::{Catalog, ExperimentResults, label_of, quote_identifier};
+use crate::query::{Catalog, ExperimentResults, column_label, quote_identifier};
 use crate::report::chart_spec::{BuiltIn, NARROW_AXIS, PERCENT, ZERO, in_order};
 use crate::report::kinds::measure_of;
 use crate::report::measure::{Measure, Scale, needs_log};
-use crate::results::format::{EXPERIMENT, meaning_of_key};
-use crate::results::{Varied, path_in};
+use crate::results::format::{EXPERIMENT_COLUMN, meaning_of_key};
+use crate::results::{VariedSetting, record_path};
 use crate::text::format::{join_list, pluralize, uncapitalize, with_thousands_separators};
 
 /// Up to this many panels, each has one beneath it for the share solved.
@@ -30,13 +30,17 @@ struct Key<'a> {
 
 impl Key<'_> {
     fn label(&self) -> String {
-        label_of(self.name, Some(&meaning_of_key(self.name))).to_owned()
+        column_label(self.name, Some(&meaning_of_key(self.name))).to_owned()
     }
 
     fn numbers(&self) -> Option<Vec<f64>> {
         let number =
             |text: &&str| text.replace('_', "").parse().ok().filter(|it: &f64| it.is_finite());
-        if self.name == EXPERIMENT.0 { None } else { self.values.iter().map(number).collect() }
+        if self.name == EXPERIMENT_COLUMN.0 {
+            None
+        } else {
+            self.values.iter().map(number).collect()
+        }
     }
 
     /// Boards by their cells and ranges by their ends, so that a value added last makes no false peak.
@@ -73,11 +77,15 @@ impl<'a> Compared<'a> {
     fn keys(&self) -> Vec<Key<'_>> {
         if self.family.is_none() {
             let values = self.members.iter().map(ExperimentResults::name).collect();
-            return vec![Key { name: EXPERIMENT.0, column: EXPERIMENT.0.into(), values }];
+            return vec![Key {
+                name: EXPERIMENT_COLUMN.0,
+                column: EXPERIMENT_COLUMN.0.into(),
+                values,
+            }];
         }
         let summary = self.members[0].table("summary").unwrap_or_default();
         let varied = self.members[0].record.varied.iter().enumerate();
-        let key = |(place, varied): (usize, &'a Varied)| {
+        let key = |(place, varied): (usize, &'a VariedSetting)| {
             let values =
                 self.members.iter().filter_map(|it| Some(&*it.record.varied.get(place)?.value));
             let column = quote_identifier(&summary.unused_name(&varied.key));
@@ -99,7 +107,7 @@ impl<'a> Compared<'a> {
             }
             (_, None) => measure.title.to_owned(),
         };
-        let rows = quote_identifier(&path_in(self.family, &self.name()));
+        let rows = quote_identifier(&record_path(self.family, &self.name()));
         let figure = Figure::default()
             .sql(format!("select {} from {rows} where {}", measure.columns, measure.condition))
             .y(format!("{} as '{}'", measure.value, measure.label))
@@ -202,12 +210,14 @@ impl Measure {
         let x = match key {
             None if is_of_nodes => "strategy".into(),
             None => dice.into(),
-            Some(key) if key.name != EXPERIMENT.0 && self.series_count() == 1 => key.column.clone(),
+            Some(key) if key.name != EXPERIMENT_COLUMN.0 && self.series_count() == 1 => {
+                key.column.clone()
+            }
             Some(key) if is_of_nodes => format!("{} || ': ' || strategy", key.column),
             Some(key) => format!("{} || ' (' || {dice} || ')'", key.column),
         };
         // In a family, the key says what a label would.
-        if let Some(key) = key.filter(|key| is_of_nodes && key.name == EXPERIMENT.0) {
+        if let Some(key) = key.filter(|key| is_of_nodes && key.name == EXPERIMENT_COLUMN.0) {
             let names = key.values.iter().zip(&self.outcomes).flat_map(|(value, own)| {
                 own.iter().map(move |it| {
                     (format!("{value}: {}", it.series), format!("{value}: {}", it.label))
@@ -280,7 +290,7 @@ impl Measure {
             (None, _) => series.to_owned(),
         };
         let order = match others {
-            [only] if only.name == EXPERIMENT.0 => only.values.clone(),
+            [only] if only.name == EXPERIMENT_COLUMN.0 => only.values.clone(),
             _ => along.and_then(Key::by_size).unwrap_or_default(),
         };
         let span = self.values().fold(0.0, f64::max) - self.values().fold(100.0, f64::min);

@@ -7,8 +7,8 @@ use super::settings::{RULES, SAMPLING, SELECTION, SERIES, differing, setting};
 use crate::classroom::is_assignment;
 use crate::report::kind_report::{applying, one_of_ties};
 use crate::report::measure::{Measure, Outcome, Scale, Share, times};
-use crate::results::Varied;
-use crate::results::format::Kind;
+use crate::results::VariedSetting;
+use crate::results::format::ExperimentKind;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 use crate::text::named::Named;
 
@@ -46,7 +46,7 @@ impl Compared<'_> {
     /// The largest change first, which may be in the share solved.
     pub fn findings(&self, measure: &Measure) -> Vec<String> {
         // Ratings under different rules do not compare.
-        if self.family.is_none() && self.members[0].record.kind == Kind::Problems.name() {
+        if self.family.is_none() && self.members[0].record.kind == ExperimentKind::Problems.name() {
             return Vec::new();
         }
         let findings = Findings { compared: self, measure };
@@ -235,7 +235,7 @@ impl<'a> Findings<'a> {
     fn whose(&self, member: usize) -> String {
         let results = &self.compared.members[member];
         match self.compared.family {
-            Some(_) => format!("with {}", Varied::describe(&results.record.varied)),
+            Some(_) => format!("with {}", VariedSetting::describe(&results.record.varied)),
             None => format!("in {}", results.name()),
         }
     }

@@ -88,7 +88,8 @@ impl Compared<'_> {
     /// A row for each member, and a column for each setting that differs, if any does.
     pub fn differences(&self) -> Option<Listing> {
         let keys = self.differing_keys();
-        let names = Listing::of(&self.members).text("experiment", |it| Some(it.name().to_owned()));
+        let names =
+            Listing::builder(&self.members).text("experiment", |it| Some(it.name().to_owned()));
         let columns = keys.iter().fold(names, |columns, key| {
             columns.text(key, |member| setting(member, key).map(|value| excerpt(&value)))
         });

@@ -28,26 +28,30 @@ pub fn of_count(data: &Dice, row: &SummaryRow) -> Result<Finding> {
         return Ok(format!("No set of {dice} passed the filter.").into());
     }
     let mut text =
-        format!("With {dice} the mean difficulty is {}%", row.mean_difficulty_pct.figure());
+        format!("With {dice} the mean difficulty is {}%", row.mean_difficulty_pct.format_short());
     text.extend(
-        row.mean_margin.map(|margin| format!(", with a margin of error of {}", margin.figure())),
+        row.mean_margin
+            .map(|margin| format!(", with a margin of error of {}", margin.format_short())),
     );
     if is_weighted(row) {
         text += &format!(
             " if each different set counts once, or {}% weighted by chance",
-            row.weighted_mean_difficulty_pct.figure()
+            row.weighted_mean_difficulty_pct.format_short()
         );
     }
     text += &format!(
         ". Sets that make every target: {} of {}.",
-        row.perfect_sets.figure(),
-        row.sets.figure()
+        row.perfect_sets.format_short(),
+        row.sets.format_short()
     );
     if row.sets > 1 && row.min_difficulty_pct == row.max_difficulty_pct {
         return Ok(format!("{text} All are equally hard.").into());
     }
     let picture = |label: &str, dice: &Option<String>, difficulty: Option<Decimal>, ties: &str| {
-        Some((format!("{label}, {}%{ties}", difficulty.figure()), Picture::dice(dice.as_ref()?)))
+        Some((
+            format!("{label}, {}%{ties}", difficulty.format_short()),
+            Picture::dice(dice.as_ref()?),
+        ))
     };
     let [easy, hard] = ties(data, row)?;
     let pictures = [
@@ -84,7 +88,7 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
         let share = |row: &&SummaryRow| {
             format!(
                 "{} of {} of {}",
-                row.perfect_sets.figure(),
+                row.perfect_sets.format_short(),
                 pluralize(row.sets, "set"),
                 pluralize(row.dice_count, "die")
             )
@@ -106,7 +110,7 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
         });
     let at_ends = |mean: fn(&SummaryRow) -> Option<Decimal>| {
         join_list(ends.iter().map(|row| {
-            format!("{}% with {}", mean(row).figure(), pluralize(row.dice_count, "die"))
+            format!("{}% with {}", mean(row).format_short(), pluralize(row.dice_count, "die"))
         }))
     };
     let opening = if falls { "The fewer the dice, the harder. " } else { "" };
@@ -131,8 +135,8 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
         let text = format!(
             "With {}, the hardest set{here} is {hardest}{hard}, which misses {}% of the targets. The easiest is {easiest}{easy}, which misses {}%.",
             pluralize(last.dice_count, "die"),
-            last.max_difficulty_pct.figure(),
-            last.min_difficulty_pct.figure()
+            last.max_difficulty_pct.format_short(),
+            last.min_difficulty_pct.format_short()
         );
         KeyFinding::from_details(text, &histogram)
     });

@@ -22,7 +22,7 @@ fn histogram(figure: Figure, rows: &[&SummaryRow]) -> Figure {
 }
 
 fn mean(row: &SummaryRow) -> String {
-    format!("{}, mean {}%", pluralize(row.sets, "set"), row.mean_difficulty_pct.figure())
+    format!("{}, mean {}%", pluralize(row.sets, "set"), row.mean_difficulty_pct.format_short())
 }
 
 /// What the bars of these counts could be mistaken for.

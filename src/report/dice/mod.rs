@@ -16,14 +16,14 @@ use crate::dice::Order;
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::query::Value;
-use crate::results::format::dice::{Settings, SummaryRow};
+use crate::results::format::dice::{DiceSettings, SummaryRow};
 use crate::table::{Listing, Number};
 
 const DIFFICULTY: &str = "Difficulty (% of targets with no solution)";
 
 pub struct Dice<'a> {
     tables: Tables<'a>,
-    settings: Settings,
+    settings: DiceSettings,
     /// By dice count.
     summary: Vec<SummaryRow>,
 }
@@ -69,7 +69,7 @@ impl KindReport for Dice<'_> {
 
     fn headline(&self) -> Result<Listing> {
         let is_any_weighted = self.summary.iter().any(is_weighted);
-        Ok(Listing::of(&self.summary)
+        Ok(Listing::builder(&self.summary)
             .number("dice", |row| row.dice_count)
             .number("sets", |row| row.sets)
             .number("perfect", |row| row.perfect_sets)
@@ -99,17 +99,21 @@ impl<'a> Dice<'a> {
     /// The target, if there is just one. Every set then has a difficulty of 0 or 100%.
     fn only_target(&self) -> Result<Option<i64>> {
         let sql = format!("select distinct target from {} limit 2", self.tables.name("targets"));
-        Ok(if let [[Value::Whole(only)]] = self.tables.ask(&sql)?[..] { Some(only) } else { None })
+        Ok(if let [[Value::Integer(only)]] = self.tables.ask(&sql)?[..] {
+            Some(only)
+        } else {
+            None
+        })
     }
 
     /// Whether the sets were drawn or listed, and so are not all that there are.
     fn is_selection(&self) -> bool {
-        let Settings { sets, coverage, .. } = &self.settings;
+        let DiceSettings { sets, coverage, .. } = &self.settings;
         coverage.is_sample() || coverage.from.is_some() || sets.is_some()
     }
 
     fn scope(&self) -> String {
-        let Settings { game, difficulty, sets, coverage, .. } = &self.settings;
+        let DiceSettings { game, difficulty, sets, coverage, .. } = &self.settings;
         let condition = |ranges: &String| format!(" with difficulty {}%", spoken_ranges(ranges));
         let condition = difficulty.as_ref().map(condition).unwrap_or_default();
         coverage.scope("set", sets.as_deref(), &condition) + coverage.per_count(game)
@@ -147,7 +151,7 @@ fn chance_note(rows: &[&SummaryRow]) -> Option<String> {
     rows.iter().any(|row| is_weighted(row)).then(|| match rows {
         [row] => format!(
             "{note}. Counted by their chance, {}% of problems have no solution.",
-            row.weighted_mean_difficulty_pct.figure()
+            row.weighted_mean_difficulty_pct.format_short()
         ),
         _ => format!("{note}."),
     })

@@ -192,7 +192,7 @@ fn without_a_search(jewels: &Jewels) -> String {
             "algebra solves {} of {}, in {} spells on average.",
             with_thousands_separators(row.solved),
             pluralize(row.starts, "start"),
-            row.mean_length.figure()
+            row.mean_length.format_short()
         ),
         _ if jewels.starts() == 0 => "No start passed the filter.".into(),
         _ if jewels.solvable == 0 => "No start here has a solution.".into(),

@@ -25,7 +25,7 @@ pub fn all(data: &Jewels) -> Result<Vec<Finding>> {
 fn means(data: &Jewels) -> Option<String> {
     let mean = |row: &SummaryRow| {
         let margin =
-            row.mean_margin.map_or(String::new(), |margin| format!(" ± {}", margin.figure()));
+            row.mean_margin.map_or(String::new(), |margin| format!(" ± {}", margin.format_short()));
         if data.missed(row) > 0 {
             let starts = pluralize(data.missed(row), "start");
             return Some(format!("{} gave up on {starts}, so its means are ∞", row.strategy));
@@ -33,8 +33,8 @@ fn means(data: &Jewels) -> Option<String> {
         Some(format!(
             "{} expands {}{margin} and stores {}",
             row.strategy,
-            row.mean_expanded?.figure(),
-            row.mean_stored?.figure()
+            row.mean_expanded?.format_short(),
+            row.mean_stored?.format_short()
         ))
     };
     let means = Vec::from_iter(data.searches().filter_map(mean));
@@ -82,7 +82,7 @@ fn lengths(data: &Jewels) -> impl Iterator<Item = String> {
             row.strategy,
             with_thousands_separators(row.optimal),
             pluralize(row.solved, "start"),
-            row.mean_length.figure()
+            row.mean_length.format_short()
         )
     })
 }
@@ -106,7 +106,7 @@ fn hardest(data: &Jewels) -> Result<Vec<Finding>> {
         }
     });
     let costliest = |row: &SummaryRow| {
-        let label = format!("{}: {}", row.strategy, row.max_expanded.figure());
+        let label = format!("{}: {}", row.strategy, row.max_expanded.format_short());
         picture(data, label, row.hardest.as_deref())
     };
     let finished = data.searches().filter(|row| data.missed(row) == 0);

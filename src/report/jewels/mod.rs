@@ -15,7 +15,7 @@ use super::scope::spoken_ranges;
 use super::terms;
 use crate::error::Result;
 use crate::jewels::{Heuristic, Method, SpellOrder, Strategy};
-use crate::results::format::jewels::{BranchingRow, GoalTests, Settings, SummaryRow};
+use crate::results::format::jewels::{BranchingRow, GoalTests, JewelsSettings, SummaryRow};
 use crate::table::Listing;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 use crate::text::named::Named;
@@ -28,7 +28,7 @@ const MAX_STARTS_READ: u64 = 2_000_000;
 
 pub struct Jewels<'a> {
     tables: Tables<'a>,
-    settings: Settings,
+    settings: JewelsSettings,
     /// In the config's order of strategies.
     summary: Vec<SummaryRow>,
     /// The starts that have a solution. Without `starts.csv`, those not known to have none.
@@ -63,7 +63,7 @@ impl KindReport for Jewels<'_> {
         let unsolvable = Some(self.starts() - self.solvable).filter(|&starts| starts > 0);
         let gave_up = |row: &SummaryRow| self.missed(row) > 0;
         let has_any_given_up = self.summary.iter().any(gave_up);
-        Ok(Listing::of(&self.summary)
+        Ok(Listing::builder(&self.summary)
             .text("strategy", |row| Some(row.strategy.to_string()))
             .number("starts", |row| row.starts)
             .number("no solution", |_| unsolvable)
@@ -71,9 +71,9 @@ impl KindReport for Jewels<'_> {
             .number("gave up", |row| has_any_given_up.then(|| self.missed(row)))
             .number("shortest", |row| row.optimal)
             .number("mean length", |row| row.mean_length)
-            .cost("mean expanded", |row| row.mean_expanded, gave_up)
+            .number_or_infinity("mean expanded", |row| row.mean_expanded, gave_up)
             .number("± margin", |row| row.mean_margin.filter(|_| !gave_up(row)))
-            .cost("mean stored", |row| row.mean_stored, gave_up)
+            .number_or_infinity("mean stored", |row| row.mean_stored, gave_up)
             .number(&format!("branching factor at {spells}"), |row| {
                 factors.iter().find(|own| own.strategy == row.strategy)?.branching_factor
             })
@@ -92,7 +92,7 @@ impl KindReport for Jewels<'_> {
 
 impl<'a> Jewels<'a> {
     pub fn read(tables: Tables<'a>) -> Result<Self> {
-        let settings: Settings = tables.results.settings()?;
+        let settings: JewelsSettings = tables.results.settings()?;
         let place =
             |strategy: Strategy| settings.strategies.iter().position(|&own| own == strategy);
         let mut summary: Vec<SummaryRow> = tables.results.rows()?;
@@ -133,11 +133,13 @@ impl<'a> Jewels<'a> {
     /// Whether `starts.csv` is there, and short enough to read.
     fn has_starts(&self) -> bool {
         let table = self.tables.results.table("starts");
-        table.is_some_and(|it| it.rows() <= MAX_STARTS_READ && it.bytes() > 0 && !it.lacks_a_file())
+        table.is_some_and(|it| {
+            it.row_count() <= MAX_STARTS_READ && it.byte_count() > 0 && !it.has_missing_file()
+        })
     }
 
     fn has_timings(&self) -> bool {
-        self.tables.results.table("timings").is_some_and(|it| !it.lacks_a_file())
+        self.tables.results.table("timings").is_some_and(|it| !it.has_missing_file())
     }
 
     fn has(&self, strategy: Strategy) -> bool {
@@ -186,14 +188,14 @@ impl<'a> Jewels<'a> {
     fn branching_factors(&self) -> Result<Vec<BranchingRow>> {
         let results = self.tables.results;
         let mut rows: Vec<BranchingRow> =
-            if results.has::<BranchingRow>() { results.rows()? } else { Vec::new() };
+            if results.has_table::<BranchingRow>() { results.rows()? } else { Vec::new() };
         rows.retain(|row| Some(row.optimal_length.into()) == self.commonest_length());
         Ok(rows)
     }
 
     /// What a chart calls a strategy.
     fn label(&self, strategy: Strategy) -> String {
-        let Settings { depth_limit, heuristic, .. } = self.settings;
+        let JewelsSettings { depth_limit, heuristic, .. } = self.settings;
         match strategy {
             Strategy::Dls => format!("dls (limit {})", with_thousands_separators(depth_limit)),
             _ if strategy.is_informed() && heuristic != Heuristic::default() => {
@@ -204,7 +206,7 @@ impl<'a> Jewels<'a> {
     }
 
     fn scope(&self) -> String {
-        let Settings { optimal_length, distinct, starts, coverage, .. } = &self.settings;
+        let JewelsSettings { optimal_length, distinct, starts, coverage, .. } = &self.settings;
         let mut condition = String::new();
         if let Some(ranges) = optimal_length {
             condition += &format!(" with a shortest solution of {} spells", spoken_ranges(ranges));

@@ -31,7 +31,7 @@ pub fn all(problems: &Problems) -> Result<Vec<BuiltIn>> {
         Vec::from_iter(counts.map(|&count| histogram(problems, count, subtitle.clone())));
     if settings.game.target_count > 1
         || settings.problems.is_some()
-        || settings.coverage.lists_a_file()
+        || settings.coverage.has_instance_file()
     {
         charts.push(targets(problems, subtitle)?);
     }

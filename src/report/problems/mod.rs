@@ -13,7 +13,7 @@ use crate::dice::{Rater, Targets, parse_dice};
 use crate::error::Result;
 use crate::results::Decimal;
 use crate::results::format::dice::GameRules;
-use crate::results::format::problems::{ProblemRow, Settings, SummaryRow};
+use crate::results::format::problems::{ProblemRow, ProblemsSettings, SummaryRow};
 use crate::table::{Listing, Number};
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
@@ -25,7 +25,7 @@ const EXTREMES_LISTED: usize = 10;
 
 pub struct Problems<'a> {
     tables: Tables<'a>,
-    settings: Settings,
+    settings: ProblemsSettings,
     /// By dice count.
     summary: Vec<SummaryRow>,
 }
@@ -73,7 +73,7 @@ impl KindReport for Problems<'_> {
         if let (Some(dice), Some(target)) = (&row.hardest, row.hardest_target)
             && row.min_rating < row.max_rating
         {
-            let [low, high] = [row.min_rating, row.max_rating].map(Number::figure);
+            let [low, high] = [row.min_rating, row.max_rating].map(Number::format_short);
             let which = match filled.len() {
                 1 => "Their ratings".into(),
                 _ => format!(
@@ -109,9 +109,9 @@ impl KindReport for Problems<'_> {
 
     fn headline(&self) -> Result<Listing> {
         let problem = |dice: &Option<String>, target: Option<i64>, rating: Option<Decimal>| {
-            Some(format!("{} = {} ({})", dice.as_ref()?, target?, rating.figure()))
+            Some(format!("{} = {} ({})", dice.as_ref()?, target?, rating.format_short()))
         };
-        Ok(Listing::of(&self.summary)
+        Ok(Listing::builder(&self.summary)
             .number("dice", |row| row.dice_count)
             .number("problems", |row| row.problems)
             .number("solvable", |row| row.solvable)
@@ -144,8 +144,9 @@ impl<'a> Problems<'a> {
     }
 
     fn scope(&self) -> String {
-        let Settings { game, solvable, tier, rating, solutions, problems, coverage, .. } =
-            &self.settings;
+        let ProblemsSettings {
+            game, solvable, tier, rating, solutions, problems, coverage, ..
+        } = &self.settings;
         let ranges = |before: &str, ranges: &Option<String>, after: &str| {
             Some(format!("{before}{}{after}", spoken_ranges(ranges.as_ref()?)))
         };
@@ -210,15 +211,17 @@ fn finding(game: Option<&GameRules>, row: &SummaryRow, [easy, hard]: [String; 2]
         with_thousands_separators(row.solvable)
     );
     if row.solvable > 1 {
-        text += &format!(" Their mean rating is {}.", row.mean_rating.figure());
+        text += &format!(" Their mean rating is {}.", row.mean_rating.format_short());
     }
-    let picture =
-        |label: &str, dice: &Option<String>, target: Option<i64>, rating: Option<Decimal>| {
-            let (dice, target) = dice.as_deref().zip(target)?;
-            let solution = game.and_then(|game| solution(game, dice, target));
-            let solution = solution.unwrap_or_else(|| format!("make {target}"));
-            Some((format!("{label}, rated {}: {solution}", rating.figure()), Picture::dice(dice)))
-        };
+    let picture = |label: &str,
+                   dice: &Option<String>,
+                   target: Option<i64>,
+                   rating: Option<Decimal>| {
+        let (dice, target) = dice.as_deref().zip(target)?;
+        let solution = game.and_then(|game| solution(game, dice, target));
+        let solution = solution.unwrap_or_else(|| format!("make {target}"));
+        Some((format!("{label}, rated {}: {solution}", rating.format_short()), Picture::dice(dice)))
+    };
     let pictures = [
         picture(&format!("Easiest{easy}"), &row.easiest, row.easiest_target, row.min_rating),
         picture(&format!("Hardest{hard}"), &row.hardest, row.hardest_target, row.max_rating),
@@ -233,7 +236,7 @@ fn finding(game: Option<&GameRules>, row: &SummaryRow, [easy, hard]: [String; 2]
 fn solution(game: &GameRules, dice: &str, target: i64) -> Option<String> {
     let dice = parse_dice(dice).ok()?;
     let rater = Rater::new(game.to_rules(), &Targets::single(target), dice.len()).ok()?;
-    Some(format!("{} = {target}", rater.key(&dice, target).ok()?.parts().0?))
+    Some(format!("{} = {target}", rater.best_answer(&dice, target).ok()?.solution_and_nearest().0?))
 }
 
 fn listings(problems: &[ProblemRow], shows_solutions: bool) -> Vec<Finding> {
@@ -258,7 +261,7 @@ fn listings(problems: &[ProblemRow], shows_solutions: bool) -> Vec<Finding> {
 }
 
 fn listing(text: String, rows: &[&ProblemRow], shows_solutions: bool) -> Finding {
-    let listing = Listing::of(rows)
+    let listing = Listing::builder(rows)
         .text("dice", |row| Some(row.dice.clone()))
         .number("target", |row| row.target)
         .number("rating", |row| row.rating)

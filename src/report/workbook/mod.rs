@@ -18,7 +18,7 @@ use super::family::Topic;
 use super::{Contents, Overview};
 use crate::error::{Error, Result};
 use crate::query::{Comparison, family_table};
-use crate::results::{FileRole, ReportFormat, SPREADSHEET_ROWS, path_in};
+use crate::results::{FileRole, MAX_SPREADSHEET_ROWS, ReportFormat, record_path};
 use crate::table::{FOLDER, Layout};
 use crate::text::format::{pluralize, with_thousands_separators};
 
@@ -83,7 +83,7 @@ pub fn write(
             family,
             (family.unwrap_or_default(), name),
             Layout::as_stored(table),
-            SPREADSHEET_ROWS,
+            MAX_SPREADSHEET_ROWS,
         )?;
     }
     topics.iter().try_for_each(|topic| book.add_topic(topic))?;
@@ -153,9 +153,9 @@ impl Book {
         for file in files.into_iter().filter(|file| seen.insert(&file.schema.name)) {
             let (name, is_long) = (&*file.schema.name, file.record.role == FileRole::LongTable);
             let table = family_table(members, name);
-            let max_rows = if is_long { MAX_LONG_ROWS } else { SPREADSHEET_ROWS };
+            let max_rows = if is_long { MAX_LONG_ROWS } else { MAX_SPREADSHEET_ROWS };
             if self.add(Some(owner), (owner, name), Layout::as_stored(&table), max_rows)? {
-                self.warnings.extend(table.changes()?);
+                self.warnings.extend(table.edit_warnings()?);
             }
         }
         Ok(())
@@ -172,12 +172,13 @@ impl Book {
     ) -> Result<bool> {
         let table = &layout.table;
         let is_of_members = table.kind.is_some() && table.key_columns > 0 && name != "comparison";
-        let file = path_in(folder, &format!("{}{name}.csv", if is_of_members { "…/" } else { "" }));
-        let cells = table.rows() * table.columns.len() as u64;
+        let file =
+            record_path(folder, &format!("{}{name}.csv", if is_of_members { "…/" } else { "" }));
+        let cells = table.row_count() * table.columns.len() as u64;
         let is_full = self.sources.len() >= MAX_SHEETS || self.cells + cells > MAX_CELLS;
-        let obstacle = if table.rows() > max_rows {
-            Some(too_long(table.rows(), max_rows))
-        } else if table.lacks_a_file() {
+        let obstacle = if table.row_count() > max_rows {
+            Some(too_long(table.row_count(), max_rows))
+        } else if table.has_missing_file() {
             Some("its file is missing".into())
         } else {
             is_full.then(|| "the workbook is full; open the CSV file".into())
@@ -196,8 +197,8 @@ impl Book {
         self.cells += cells;
         let meaning = table.meaning().map_or(String::new(), |meaning| format!("{meaning} "));
         let columns = table.columns.iter().zip(&layout.columns);
-        let columns =
-            columns.filter_map(|(it, shown)| Some([shown.named.on_one_row(), it.meaning.clone()?]));
+        let columns = columns
+            .filter_map(|(it, shown)| Some([shown.by_name.flattened(), it.meaning.clone()?]));
         self.entries.push(Entry {
             columns: columns.collect(),
             ..Entry::new(Some(&name), format!("{meaning}From {file}: {note}."))

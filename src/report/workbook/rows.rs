@@ -52,7 +52,8 @@ pub fn fill_in(workbook: Vec<u8>, sources: &Sources, path: &Path) -> Result<()> 
         let mut xml = String::new();
         part.read_to_string(&mut xml).map_err(failed)?;
         let table = &layout.table;
-        let max_bytes = 8 * table.bytes() + 60 * table.rows() * table.columns.len() as u64;
+        let max_bytes =
+            8 * table.byte_count() + 60 * table.row_count() * table.columns.len() as u64;
         // Each higher level takes much longer, and these files are small enough.
         let options =
             SimpleFileOptions::DEFAULT.compression_level(Some(1)).large_file(max_bytes >= 1 << 32);

@@ -44,25 +44,26 @@ pub struct CellFormat {
 impl CellFormat {
     fn of_column(cell_type: CellType) -> Self {
         let places = match cell_type {
-            CellType::Whole => Some(0),
+            CellType::Integer => Some(0),
             CellType::Decimal => Some(4),
             CellType::Text => None,
         };
         Self {
-            number: places.map(|places| NumberFormat { places, is_percent: false }),
+            number: places.map(|places| NumberFormat { decimals: places, is_percent: false }),
             is_bold: false,
         }
     }
 
     fn for_excel(self) -> Format {
-        let pattern = self.number.map_or("@".into(), |NumberFormat { places, is_percent }| {
-            let fraction = if places > 0 {
-                format!(".{}", "0".repeat(places.min(MAX_PLACES)))
-            } else {
-                String::new()
-            };
-            format!("#,##0{fraction}{}", if is_percent { "%" } else { "" })
-        });
+        let pattern =
+            self.number.map_or("@".into(), |NumberFormat { decimals: places, is_percent }| {
+                let fraction = if places > 0 {
+                    format!(".{}", "0".repeat(places.min(MAX_PLACES)))
+                } else {
+                    String::new()
+                };
+                format!("#,##0{fraction}{}", if is_percent { "%" } else { "" })
+            });
         let format = Format::new().set_num_format(pattern);
         if self.is_bold { format.set_bold() } else { format }
     }
@@ -100,7 +101,7 @@ pub fn visit_row(
 
 /// Makes all of the sheet but its rows. Returns the formats of those, and a note on them.
 pub fn lay_out(sheet: &mut Worksheet, layout: &Layout) -> Result<(Vec<CellFormat>, String)> {
-    let headings = Vec::from_iter(layout.columns.iter().map(|it| it.named.on_one_row()));
+    let headings = Vec::from_iter(layout.columns.iter().map(|it| it.by_name.flattened()));
     // The extra room is for the filter's button.
     let mut widths = Vec::from_iter(headings.iter().map(|name| name.width() + 3));
     let (mut rows, mut is_cut, mut formats) = (0, false, Vec::new());

@@ -25,7 +25,7 @@ named_enum! {
 
 /// The keys that were given.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct AssignmentSettings {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub columns: BTreeMap<ColumnRole, Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -89,7 +89,7 @@ record! {
 
 named_enum! {
     /// Why a person should look at an answer, rather than trust its verdict.
-    pub enum Doubt {
+    pub enum ReviewReason {
         Unreadable = "unreadable",
         /// It is right in another notation than the one asked for.
         Notation = "notation",
@@ -108,7 +108,7 @@ named_enum! {
     }
 }
 
-impl Doubt {
+impl ReviewReason {
     /// Whether the person may have answered rightly, though the mark gives nothing.
     pub fn may_hide_right_answer(self) -> bool {
         matches!(self, Self::Unreadable | Self::Notation | Self::Spreadsheet | Self::Misplaced)
@@ -127,7 +127,7 @@ record! {
         answer: Option<String>,
         verdict: Option<Verdict>,
         /// Reason: the first cause for doubt.
-        reason: Doubt,
+        reason: ReviewReason,
         note: Option<String>,
     }
 }

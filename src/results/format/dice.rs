@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Coverage;
+use super::InstanceSource;
 use crate::dice::{Division, Grouping, Operator, Operators, Order, Preset, Rules, Usage};
 use crate::results::{Decimal, record};
 use crate::text::named::named_enum;
@@ -17,14 +17,14 @@ named_enum! {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct DiceSettings {
     #[serde(flatten)]
     pub game: GameRules,
     pub tables: BTreeSet<DiceTable>,
     pub difficulty: Option<String>,
     pub sets: Option<Vec<String>>,
     #[serde(flatten)]
-    pub coverage: Coverage,
+    pub coverage: InstanceSource,
 }
 
 /// The rules, dice and targets. Numbers are written as a config would give them.
@@ -52,7 +52,7 @@ impl GameRules {
             self.operators.split(' ').any(|symbol| symbol == operator.symbol())
         };
         Rules {
-            operators: Operators::of(&Operator::ALL).only(is_given),
+            operators: Operators::of(&Operator::ALL).filter(is_given),
             order,
             grouping,
             division,

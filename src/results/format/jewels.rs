@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Coverage;
+use super::InstanceSource;
 use crate::jewels::{
-    Board, FirstCell, GoalTest, Heuristic, Jewels, Method, Provenance, Puzzle, SetBy, SpellOrder,
-    Status, Strategy,
+    Board, FirstCell, GoalTest, Heuristic, Jewels, Method, Provenance, Puzzle, SettingSource,
+    SpellOrder, Status, Strategy,
 };
 use crate::results::{Decimal, record};
 use crate::text::named::named_enum;
@@ -43,7 +43,7 @@ impl From<Option<GoalTest>> for GoalTests {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct JewelsSettings {
     pub board: String,
     pub jewels: String,
     pub wrap: bool,
@@ -63,20 +63,20 @@ pub struct Settings {
     pub first_cell: Option<FirstCell>,
     pub starts: Option<Vec<String>>,
     #[serde(flatten)]
-    pub coverage: Coverage,
+    pub coverage: InstanceSource,
 }
 
 fn reading_order() -> String {
     SpellOrder::READING.into()
 }
 
-impl Settings {
+impl JewelsSettings {
     /// `None` if the manifest is damaged.
     pub fn puzzle(&self) -> Option<Puzzle> {
         let board = Board { wrap: self.wrap, ..Board::parse(&self.board).ok()? };
         let puzzle =
             Puzzle { board, jewels: Jewels::parse(&self.jewels).ok()?, ..Puzzle::default() };
-        Some(Puzzle { goal: puzzle.parse_goal(&self.goal, SetBy::Key).ok()?, ..puzzle })
+        Some(Puzzle { goal: puzzle.parse_goal(&self.goal, SettingSource::Key).ok()?, ..puzzle })
     }
 }
 

@@ -4,26 +4,27 @@
 //! documented field of that name does, in its own kind of experiment if there is one.
 
 use super::assignment::{DealCells, MarkCells, QUESTION, ReviewRow, ScoreCells};
-use super::{Kind, dice, jewels, problems};
+use super::{ExperimentKind, dice, jewels, problems};
 use crate::jewels::{Status, Strategy};
-use crate::results::{Description, Record};
+use crate::results::{Record, TableDescription};
 use crate::text::named::Named;
 
 /// The column that identifies the experiment, and its meaning.
-pub const EXPERIMENT: (&str, &str) = ("experiment", "Experiment: the one that the row comes from.");
+pub const EXPERIMENT_COLUMN: (&str, &str) =
+    ("experiment", "Experiment: the one that the row comes from.");
 
 const VARIED_SUFFIX: &str = "which the family varies.";
 
-const ASSIGNMENT: [Description; 4] = [
+const ASSIGNMENT: [TableDescription; 4] = [
     DealCells::DESCRIPTION,
     MarkCells::DESCRIPTION,
     ScoreCells::DESCRIPTION,
     ReviewRow::DESCRIPTION,
 ];
 
-fn descriptions(kind: Kind) -> impl Iterator<Item = &'static Description> {
-    let of_kind: &[Description] = match kind {
-        Kind::Dice => &[
+fn descriptions(kind: ExperimentKind) -> impl Iterator<Item = &'static TableDescription> {
+    let of_kind: &[TableDescription] = match kind {
+        ExperimentKind::Dice => &[
             dice::SetRow::DESCRIPTION,
             dice::AnswerRow::DESCRIPTION,
             dice::SummaryRow::DESCRIPTION,
@@ -31,14 +32,14 @@ fn descriptions(kind: Kind) -> impl Iterator<Item = &'static Description> {
             dice::TargetRow::DESCRIPTION,
             dice::FaceRow::DESCRIPTION,
         ],
-        Kind::Problems => &[
+        ExperimentKind::Problems => &[
             problems::ProblemRow::DESCRIPTION,
             problems::SummaryRow::DESCRIPTION,
             problems::HistogramRow::DESCRIPTION,
             problems::TargetRow::DESCRIPTION,
             problems::KeyRow::DESCRIPTION,
         ],
-        Kind::Jewels => &[
+        ExperimentKind::Jewels => &[
             jewels::StartRow::DESCRIPTION,
             jewels::TimingRow::DESCRIPTION,
             jewels::SummaryRow::DESCRIPTION,
@@ -52,35 +53,35 @@ fn descriptions(kind: Kind) -> impl Iterator<Item = &'static Description> {
 }
 
 /// What a row of the table stands for.
-pub fn meaning_of_table(kind: Kind, table: &str) -> Option<&'static str> {
+pub fn meaning_of_table(kind: ExperimentKind, table: &str) -> Option<&'static str> {
     descriptions(kind)
         .find(|description| description.table == table)
         .map(|description| description.rows.trim())
 }
 
 /// `None` for a column that was carried along from a user's file.
-pub fn meaning_of_column(kind: Kind, table: &str, column: &str) -> Option<String> {
+pub fn meaning_of_column(kind: ExperimentKind, table: &str, column: &str) -> Option<String> {
     let of_table = descriptions(kind).find(|description| description.table == table)?;
-    let comment = |description: &Description| {
+    let comment = |description: &TableDescription| {
         description.columns.iter().find(|(name, _)| *name == column).copied()
     };
     let die = column.strip_prefix("die_").and_then(|number| number.parse::<u32>().ok());
     let is_added = match (kind, table) {
-        (Kind::Dice, dice::SetRow::TABLE) if let Some(number) = die => {
+        (ExperimentKind::Dice, dice::SetRow::TABLE) if let Some(number) = die => {
             return Some(format!("Die {number}: its face; empty if the set has fewer dice."));
         }
-        (Kind::Jewels, jewels::StartRow::TABLE) => column == "verdict",
+        (ExperimentKind::Jewels, jewels::StartRow::TABLE) => column == "verdict",
         (_, DealCells::TABLE | MarkCells::TABLE) => match kind {
-            Kind::Dice => [QUESTION, "dice"].contains(&column),
-            Kind::Problems => [QUESTION, "dice", "target"].contains(&column),
-            Kind::Jewels => [QUESTION, "start"].contains(&column),
+            ExperimentKind::Dice => [QUESTION, "dice"].contains(&column),
+            ExperimentKind::Problems => [QUESTION, "dice", "target"].contains(&column),
+            ExperimentKind::Jewels => [QUESTION, "start"].contains(&column),
         },
         _ => false,
     };
     if !is_added {
         comment(of_table)?;
     }
-    let kinds = [kind].into_iter().chain(Kind::ALL.iter().copied());
+    let kinds = [kind].into_iter().chain(ExperimentKind::ALL.iter().copied());
     let comments = [of_table].into_iter().chain(kinds.flat_map(descriptions)).filter_map(comment);
     comments.map(|(_, text)| text.trim()).find(|text| !text.is_empty()).map(String::from)
 }

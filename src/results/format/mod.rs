@@ -11,7 +11,7 @@ mod meanings;
 pub mod problems;
 
 pub use meanings::{
-    EXPERIMENT, is_meaning_of_key, meaning_of_column, meaning_of_key, meaning_of_table,
+    EXPERIMENT_COLUMN, is_meaning_of_key, meaning_of_column, meaning_of_key, meaning_of_table,
     values_of_column,
 };
 
@@ -21,7 +21,7 @@ use crate::results::{CellType, Checksum, Record, Schema};
 use crate::text::named::{Named, named_enum};
 
 named_enum! {
-    pub enum Kind {
+    pub enum ExperimentKind {
         Dice = "dice",
         Jewels = "jewels",
         Problems = "problems",
@@ -30,7 +30,7 @@ named_enum! {
 
 /// Where an experiment's instances come from, whatever its kind.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Coverage {
+pub struct InstanceSource {
     pub from: Option<String>,
     pub from_checksum: Option<Checksum>,
     pub roster_rows: Option<u64>,
@@ -40,12 +40,12 @@ pub struct Coverage {
     /// Given only if true.
     pub spread: Option<bool>,
     #[serde(flatten)]
-    pub assignment: assignment::Settings,
+    pub assignment: assignment::AssignmentSettings,
 }
 
-impl Coverage {
+impl InstanceSource {
     /// Whether `from` gives the instances, rather than people to deal them to.
-    pub fn lists_a_file(&self) -> bool {
+    pub fn has_instance_file(&self) -> bool {
         self.from.is_some() && self.roster_rows.is_none()
     }
 }
@@ -53,13 +53,17 @@ impl Coverage {
 /// For a long table of this kind of experiment: the columns that hold its instance, and how many
 /// columns come before those carried from a file.
 pub fn long_table_layout(kind: &str, schema: &Schema) -> Option<(&'static [&'static str], usize)> {
-    let last_number = || schema.cell_types().iter().rposition(|&cell| cell == CellType::Whole);
-    let layout: (&[&str], usize) = match (Kind::from_name(kind)?, schema.name.as_str()) {
-        (Kind::Dice, dice::SetRow::TABLE | dice::AnswerRow::TABLE) => {
+    let last_number = || schema.cell_types().iter().rposition(|&cell| cell == CellType::Integer);
+    let layout: (&[&str], usize) = match (ExperimentKind::from_name(kind)?, schema.name.as_str()) {
+        (ExperimentKind::Dice, dice::SetRow::TABLE | dice::AnswerRow::TABLE) => {
             (&["dice"], last_number()? + 1)
         }
-        (Kind::Problems, problems::ProblemRow::TABLE) => (&["dice", "target"], last_number()? + 1),
-        (Kind::Jewels, jewels::StartRow::TABLE) => (&["start"], jewels::StartRow::COLUMNS.len()),
+        (ExperimentKind::Problems, problems::ProblemRow::TABLE) => {
+            (&["dice", "target"], last_number()? + 1)
+        }
+        (ExperimentKind::Jewels, jewels::StartRow::TABLE) => {
+            (&["start"], jewels::StartRow::COLUMNS.len())
+        }
         _ => return None,
     };
     Some(layout).filter(|&(_, built_in)| built_in <= schema.columns.len())

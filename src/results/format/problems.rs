@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Coverage;
+use super::InstanceSource;
 use super::dice::GameRules;
 use crate::results::{Decimal, record};
 use crate::text::named::named_enum;
@@ -14,7 +14,7 @@ named_enum! {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct ProblemsSettings {
     #[serde(flatten)]
     pub game: GameRules,
     pub tables: Vec<ProblemsTable>,
@@ -24,7 +24,7 @@ pub struct Settings {
     pub solutions: Option<String>,
     pub problems: Option<Vec<String>>,
     #[serde(flatten)]
-    pub coverage: Coverage,
+    pub coverage: InstanceSource,
 }
 
 record! {

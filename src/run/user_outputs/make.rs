@@ -12,7 +12,7 @@ use crate::query::{AnswerCache, Catalog, QueryMode, QueryOptions, Table};
 use crate::report;
 use crate::results::manifest::VERSION;
 use crate::results::{
-    AnswerRecord, Checksum, DefinitionRecord, Drafts, EditPolicy, FileRecord, Manifest,
+    AnswerRecord, Checksum, DefinitionRecord, EditPolicy, FileRecord, Manifest, StagingArea,
 };
 use crate::run::publish::Scope;
 use crate::run::sizes::spreadsheet_warning;
@@ -39,7 +39,7 @@ pub struct Made<'a> {
 pub struct Maker<'a> {
     pub own: &'a UserOutputs,
     pub manifest: &'a Manifest,
-    pub drafts: &'a Drafts,
+    pub drafts: &'a StagingArea,
     pub pictures: &'a Pictures<'a>,
     /// For the questions behind figures. A table's answer is kept in its own file.
     pub cache: &'a AnswerCache,
@@ -51,7 +51,7 @@ pub struct Maker<'a> {
 impl UserOutputs {
     fn catalog<'a>(&'a self, manifest: &'a Manifest) -> Catalog<'a> {
         let names = self.tables.iter().map(|spec| &*spec.name);
-        Catalog::new(&self.dir, manifest, &self.base).expecting(names)
+        Catalog::new(&self.dir, manifest, &self.base).with_user_tables(names)
     }
 
     /// Finds what faults it can from the columns of the `planned` tables alone.
@@ -64,11 +64,10 @@ impl UserOutputs {
         for (index, spec) in self.tables.iter().enumerate() {
             let answer = match unknown.tables.contains(&spec.name) {
                 true => None,
-                false => {
-                    spec.answer(QueryOptions::quiet(&catalog.above(index), QueryMode::Check))?
-                }
+                false => spec
+                    .answer(QueryOptions::quiet(&catalog.visible_from(index), QueryMode::Check))?,
             };
-            catalog.set(index, answer.ok_or("its columns are not known yet"));
+            catalog.set_user_table(index, answer.ok_or("its columns are not known yet"));
         }
         let options = QueryOptions::quiet(&catalog, QueryMode::Check);
         for figure in self.figures.iter().filter(|it| !unknown.figures.contains(&it.name)) {
@@ -85,9 +84,11 @@ impl UserOutputs {
     /// reads a table waits for it.
     pub fn make(&self, maker: &Maker) -> Result<Made<'_>> {
         let (catalog, tables, unchanged) = match maker.scope {
-            Scope::Figures { unchanged } => {
-                (Catalog::of_folder(&self.dir, maker.manifest, &self.base), &[][..], &unchanged[..])
-            }
+            Scope::Figures { unchanged } => (
+                Catalog::from_folder(&self.dir, maker.manifest, &self.base),
+                &[][..],
+                &unchanged[..],
+            ),
             _ => (self.catalog(maker.manifest), &self.tables[..], &[][..]),
         };
         let for_figures = catalog.with_cache(maker.cache);
@@ -99,8 +100,12 @@ impl UserOutputs {
                     let figure = &self.figures[index - tables.len()];
                     match unchanged.iter().find(|record| record.name == figure.name) {
                         Some(record) => {
-                            let files =
-                                Table::of_record(&self.dir, maker.manifest, figure::FOLDER, record);
+                            let files = Table::from_record(
+                                &self.dir,
+                                maker.manifest,
+                                figure::FOLDER,
+                                record,
+                            );
                             files.inspect(|files| made.keep_files_of(files));
                             made.figure_records.push(record.clone());
                         }
@@ -168,13 +173,13 @@ struct Promise<'a>(&'a Catalog<'a>, usize);
 
 impl Drop for Promise<'_> {
     fn drop(&mut self) {
-        self.0.set(self.1, Err(FAILED));
+        self.0.set_user_table(self.1, Err(FAILED));
     }
 }
 
 impl Maker<'_> {
     fn options<'o>(&self, catalog: &'o Catalog, name: &'o str) -> QueryOptions<'o> {
-        QueryOptions { catalog, effort: QueryMode::Answer, verbosity: self.verbosity, name }
+        QueryOptions { catalog, mode: QueryMode::Answer, verbosity: self.verbosity, name }
     }
 
     /// What `plot` shows in place of an answer that it can no longer work out: the earlier CSV file.
@@ -187,8 +192,8 @@ impl Maker<'_> {
         let Earlier { folder, record: Some(record), has_lost_a_source } = earlier else {
             return Err(error);
         };
-        let stored = Table::of_record(&self.own.dir, self.manifest, folder, record)
-            .filter(|it| !it.lacks_a_file());
+        let stored = Table::from_record(&self.own.dir, self.manifest, folder, record)
+            .filter(|it| !it.has_missing_file());
         let (Some(stored), Scope::Plot) = (stored, self.scope) else { return Err(error) };
         let path = csv_path(folder, &record.name);
         made.warnings.push(match &self.manifest.version {
@@ -203,7 +208,7 @@ impl Maker<'_> {
             }
             _ => return Err(error),
         });
-        made.warnings.extend(stored.changes()?);
+        made.warnings.extend(stored.edit_warnings()?);
         made.keep_files_of(&stored);
         Ok((stored, record.clone()))
     }
@@ -215,7 +220,7 @@ impl Maker<'_> {
         self.check_parts(&table.name, parts.iter().map(|part| &part.record))?;
         parts.into_iter().for_each(|ready| self.drafts.add(ready));
         let path = csv_path(folder, &table.name);
-        record.warnings.extend(spreadsheet_warning(&path, table.rows(), output));
+        record.warnings.extend(spreadsheet_warning(&path, table.row_count(), output));
         Ok((written, record))
     }
 
@@ -246,9 +251,9 @@ impl Maker<'_> {
         made: &mut Made<'s>,
     ) -> Result<()> {
         let _promise = Promise(catalog, index);
-        let result = self.table(spec, &catalog.above(index), made);
+        let result = self.table(spec, &catalog.visible_from(index), made);
         let (table, record) = self.drafts.record_error(None, &spec.csv_path(), result).unzip();
-        catalog.set(index, table.ok_or(FAILED));
+        catalog.set_user_table(index, table.ok_or(FAILED));
         let record = made.entered("table", &spec.name, spec, record)?;
         made.table_records.push(record);
         Ok(())
@@ -264,11 +269,11 @@ impl Maker<'_> {
         let earlier = self.manifest.tables.iter().find(|it| it.name == spec.name);
         let output = &self.manifest.output;
         let spelling = Checksum::of(format!("{:?}", (output.csv, output.split_rows)));
-        let checksum = spec.question.checksum(catalog).map(|it| it.followed_by(&spelling));
+        let checksum = spec.question.checksum(catalog).map(|it| it.concat(&spelling));
         let (table, mut record) = match earlier.zip(self.kept_answer(earlier, checksum.as_ref())) {
             Some((record, table)) => {
                 self.check_parts(&spec.name, table.file_records())?;
-                if table.rows() > 0 {
+                if table.row_count() > 0 {
                     spec.check_style(&table)?;
                 }
                 made.keep_files_of(&table);
@@ -282,7 +287,7 @@ impl Maker<'_> {
                     (table, DefinitionRecord { answer, ..record })
                 }
                 Err(error) => {
-                    let has_lost_a_source = catalog.has_lost_any(&spec.question.sources());
+                    let has_lost_a_source = catalog.any_missing(&spec.question.sources());
                     let earlier =
                         Earlier { folder: table::FOLDER, record: earlier, has_lost_a_source };
                     self.stand_in(earlier, error, made)?
@@ -310,7 +315,7 @@ impl Maker<'_> {
         let (record, checksum) =
             earlier.zip(checksum).filter(|_| self.edits == EditPolicy::Protect)?;
         record.answer.as_ref().filter(|answer| answer.checksum.as_ref() == Some(checksum))?;
-        Table::of_record(&self.own.dir, self.manifest, table::FOLDER, record)
+        Table::from_record(&self.own.dir, self.manifest, table::FOLDER, record)
             .filter(Table::is_intact)
     }
 
@@ -341,7 +346,7 @@ impl Maker<'_> {
                 let earlier = Earlier {
                     folder: figure::FOLDER,
                     record: self.manifest.figures.iter().find(|it| it.name == figure.name),
-                    has_lost_a_source: catalog.has_lost_any(&figure.sources()),
+                    has_lost_a_source: catalog.any_missing(&figure.sources()),
                 };
                 let (stored, record) = self.stand_in(earlier, error, made)?;
                 (whole.draw(&Points::new(stored, catalog), self.pictures.fonts)?, record)

@@ -14,8 +14,8 @@ use crate::error::Result;
 use crate::figure::{
     Figure, {self},
 };
-use crate::query::{Catalog, name_within};
-use crate::results::{Checksum, Manifest, Output};
+use crate::query::{Catalog, table_name_in_folder};
+use crate::results::{Checksum, Manifest, OutputSettings};
 use crate::table::{
     TableSpec, {self},
 };
@@ -65,7 +65,7 @@ impl UserOutputs {
     /// As the last run left them.
     pub fn of_folder(dir: &Path, manifest: &Manifest) -> Result<Self> {
         Ok(Self {
-            tables: manifest.tables.iter().map(TableSpec::of_record).collect::<Result<_>>()?,
+            tables: manifest.tables.iter().map(TableSpec::from_record).collect::<Result<_>>()?,
             figures: manifest.figures.iter().map(Figure::of_record).collect::<Result<_>>()?,
             base: dir.join(manifest.config_dir.as_deref().unwrap_or_default()),
             dir: dir.to_owned(),
@@ -80,8 +80,9 @@ impl UserOutputs {
     fn readers(&self, is_wanted: impl Fn(&str) -> bool) -> Readers {
         let reads = |sources: Vec<String>, earlier: &[String]| {
             sources.into_iter().any(|source| {
-                let source =
-                    name_within(&self.dir, &self.base, &source).unwrap_or(source).to_lowercase();
+                let source = table_name_in_folder(&self.dir, &self.base, &source)
+                    .unwrap_or(source)
+                    .to_lowercase();
                 !Catalog::is_path(&source)
                     && (is_wanted(&source)
                         || earlier.iter().any(|name| is_own_table(&source, name)))
@@ -107,7 +108,7 @@ impl UserOutputs {
     }
 
     /// The paths of all their files.
-    pub fn paths(&self, output: &Output) -> Vec<String> {
+    pub fn paths(&self, output: &OutputSettings) -> Vec<String> {
         let figures = self.figures.iter().flat_map(|figure| {
             let endings =
                 figure.formats.as_ref().unwrap_or(&output.charts).iter().map(ToString::to_string);
@@ -126,7 +127,7 @@ impl UserOutputs {
     }
 
     /// Identifies the tables' settings, and the font and the other folders' tables as they now are.
-    pub fn checksum(&self, output: &Output) -> Checksum {
+    pub fn checksum(&self, output: &OutputSettings) -> Checksum {
         let nothing = Manifest::default();
         let catalog = Catalog::new(&self.dir, &nothing, &self.base);
         let foreign = self

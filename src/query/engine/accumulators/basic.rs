@@ -30,7 +30,7 @@ impl Accumulator for FirstValue {
 
 impl FirstValue {
     pub fn differ(&mut self) -> Value {
-        Value::Whole(self.differs.into())
+        Value::Integer(self.differs.into())
     }
 
     pub fn first(&mut self) -> Value {
@@ -50,7 +50,7 @@ impl Accumulator for Count {
 
 impl Count {
     pub fn count(&mut self) -> Value {
-        Value::Whole(self.0)
+        Value::Integer(self.0)
     }
 }
 

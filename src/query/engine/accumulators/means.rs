@@ -52,7 +52,7 @@ impl WeightedSum {
     pub fn sum(&mut self) -> Value {
         match self.decimals {
             _ if self.weights.to_f64() == 0.0 => Value::Empty,
-            0 if let Some(sum) = self.sum.to_i64() => Value::Whole(sum),
+            0 if let Some(sum) = self.sum.to_i64() => Value::Integer(sum),
             _ => Some(self.total()).into(),
         }
     }

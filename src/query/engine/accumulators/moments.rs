@@ -96,8 +96,10 @@ impl MarginOfError {
     }
 
     pub fn margin(&mut self) -> Value {
-        let margin =
-            statistics::margin(self.variance.count.to_f64() as u64, self.variance.scatter());
+        let margin = statistics::margin_of_error(
+            self.variance.count.to_f64() as u64,
+            self.variance.scatter(),
+        );
         margin.filter(|_| self.has_normal_mean()).into()
     }
 }

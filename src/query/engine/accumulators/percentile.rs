@@ -77,7 +77,7 @@ impl<const TAKES_PERCENT: bool> Percentile<TAKES_PERCENT> {
         let before = self.counts.len();
         for ((is_integer, bits), weight) in std::mem::take(&mut self.pending) {
             let value = if is_integer {
-                Value::Whole(bits.cast_signed())
+                Value::Integer(bits.cast_signed())
             } else {
                 Value::Decimal(f64::from_bits(bits))
             };
@@ -124,7 +124,7 @@ impl<const TAKES_PERCENT: bool> Percentile<TAKES_PERCENT> {
         match lower {
             _ if lower == upper => lower,
             _ if from.is_infinite() || to.is_infinite() => Some(from + to).into(),
-            Value::Whole(_) => Value::of_number(between),
+            Value::Integer(_) => Value::from_f64(between),
             _ => Value::Decimal(between),
         }
     }

@@ -3,9 +3,9 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-pub struct Dealer(Xoshiro256PlusPlus);
+pub struct SeededRng(Xoshiro256PlusPlus);
 
-impl Dealer {
+impl SeededRng {
     pub fn new(seed: i64, stream: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(
             seed as u64 ^ stream.wrapping_mul(0xD134_2543_DE82_EF95),
@@ -26,13 +26,13 @@ impl Dealer {
 }
 
 /// A Fisher-Yates shuffle that runs only as far as it is read.
-pub struct Shuffle {
+pub struct LazyShuffle {
     /// Each entry is its value XOR its index, so that zeroed memory is the identity permutation.
     entries: Vec<u32>,
     drawn: usize,
 }
 
-impl Shuffle {
+impl LazyShuffle {
     pub fn new(size: usize) -> Self {
         Self { entries: vec![0; size], drawn: 0 }
     }
@@ -41,7 +41,7 @@ impl Shuffle {
         self.entries.len() as u64
     }
 
-    pub fn next(&mut self, rng: &mut Dealer) -> Option<usize> {
+    pub fn next(&mut self, rng: &mut SeededRng) -> Option<usize> {
         let first = self.drawn;
         let left = self.entries.len() - self.drawn;
         let chosen = first + (left > 0).then(|| rng.below(left as u128) as usize)?;
@@ -60,8 +60,8 @@ mod tests {
     fn every_order_of_a_shuffle_is_equally_likely() {
         let mut seen = std::collections::HashMap::new();
         for seed in 0..24_000 {
-            let mut rng = Dealer::new(seed, 3);
-            let mut shuffle = Shuffle::new(4);
+            let mut rng = SeededRng::new(seed, 3);
+            let mut shuffle = LazyShuffle::new(4);
             *seen
                 .entry(std::iter::from_fn(|| shuffle.next(&mut rng)).collect::<Vec<_>>())
                 .or_insert(0) += 1;
