@@ -229,9 +229,9 @@ fn first_accepts_only_the_first_solution_however_its_codes_are_written() {
         check(answer).exits(0);
     }
     for answer in ["{TIMES, TIMES}", "[*, *]", "1*2*3"] {
-        check(answer).exits(1).says("wrong: not the first solution, which is [1 1]");
+        check(answer).exits(1).prints("wrong: not the first solution, which is [1 1]");
     }
-    check("{MOD, DIVIDE}").exits(1).says("makes 0");
+    check("{MOD, DIVIDE}").exits(1).prints("makes 0");
     lab.run("dice check 144 1 2 3 --first --answer null").exits(0);
     lab.run("dice check 24 1 2 3 4 --rules 24 --first --answer 1*2*3*4").exits(2).says("--first");
 }

@@ -27,10 +27,10 @@ fn assert_warns(ran: &Ran, words: &[&str]) {
 #[test]
 fn rows_that_are_no_person_are_left_out_but_use_up_their_draw() {
     let (lab, ran) = from(BFS, "canvas-gradebook.csv");
-    let ran = ran.says(
+    let ran = ran.prints(
         "line 2 (\"Manual Posting\"), line 3 (\"Points Possible\") and line 7 (\"Student, Test\")",
     );
-    assert!(!ran.says("recognised by `SIS User ID`").err.contains("warning"));
+    assert!(!ran.prints("recognised by `SIS User ID`").err.contains("warning"));
     let first_draws = column(&Lab::after(&format!("{BFS}\nsample = 6")).table("x/starts"), "start");
     assert_eq!(column(&lab.table("x/deal"), "start"), first_draws[2..5]);
     let (lab, _) = from(BFS, "moodle-average.csv");
@@ -143,7 +143,7 @@ fn one_bad_row_does_not_stop_the_marking() {
     }
     let (lab, ran) = from(BFS, "mistyped-start.csv");
     assert!(lab.table("x/marks")[1]["note"].contains("8 jewels"));
-    ran.says("2 shortest and 2 unreadable").says("2 answers to look at");
+    ran.prints("2 shortest and 2 unreadable").prints("2 answers to look at");
 }
 
 #[test]

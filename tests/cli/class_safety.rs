@@ -40,7 +40,7 @@ fn other_grades_reach_no_file_unless_they_are_kept() {
     lab.configure(&format!("{config}keep = ['Nots']"));
     lab.run("run c.toml").exits(2).says("did you mean `Notes`?");
     lab.configure(&format!("{config}keep = ['Notes']\n{question}"));
-    lab.run("run c.toml").exits(0).says("extra time granted");
+    lab.run("run c.toml").exits(0).prints("extra time granted");
     assert_eq!(cells(&lab, "deal", "start"), starts);
 }
 
@@ -79,7 +79,7 @@ fn a_deal_with_more_columns_than_are_kept_still_holds() {
     lab.run("run c.toml").exits(0);
     let before = cells(&lab, "deal", "start");
     lab.configure(config);
-    lab.run("run c.toml").exits(0).says("kept for 3 of the 3");
+    lab.run("run c.toml").exits(0).prints("kept for 3 of the 3");
     assert_eq!(cells(&lab, "deal", "start"), before);
 }
 
@@ -88,7 +88,8 @@ fn the_report_counts_and_links_but_names_nobody_and_has_no_search_findings() {
     let answers = "name,answer\nAnn Lee,see my e-mail\nZed Quux,B2\n";
     let (lab, _) = marked(CANVAS, answers, "gradebook = 'HW (7)'");
     lab.write("c.toml", lab.read("c.toml").replace(TABLES_ONLY, ""));
-    let ran = lab.run("run c.toml").exits(0).says("Zed Quux").says("Bo Li").says("see my e-mail");
+    let ran =
+        lab.run("run c.toml").exits(0).says("Zed Quux").prints("Bo Li").prints("see my e-mail");
     assert!(!ran.out.contains("expanded"), "{}", ran.out);
     for command in ["run c.toml", "plot results/c"] {
         lab.run(command).exits(0);
@@ -108,8 +109,8 @@ fn the_report_counts_and_links_but_names_nobody_and_has_no_search_findings() {
 fn an_upload_leaves_alone_whoever_is_excused_or_handed_nothing_in() {
     let (lab, ran) = case("excused", |config| config);
     ran.exits(0)
-        .says("(1): Vance, Omar (has EX).")
-        .says("nothing in (2): Quill, Tess (has 0.75); Ruiz, Ugo.");
+        .prints("(1): Vance, Omar (has EX).")
+        .prints("nothing in (2): Quill, Tess (has 0.75); Ruiz, Ugo.");
     assert_eq!(
         lab.read("results/c/hw/gradebook.csv"),
         "Student,ID,SIS Login ID,Section,Homework 3 (88102)\n\"Holt, Mira\",41,mholt,Lab A,1\n"
@@ -123,9 +124,9 @@ fn an_upload_leaves_alone_whoever_is_excused_or_handed_nothing_in() {
 #[test]
 fn the_advice_on_missing_work_keeps_the_points_that_are_set() {
     let (_, ran) = case("excused", |config| config);
-    ran.says("set points = { missing = 0 }.");
+    ran.prints("set points = { missing = 0 }.");
     let (_, ran) = case("excused", |config| config + "points = { valid = 0.5, wrong = 0 }");
-    ran.exits(0).says("set points = { valid = 0.5, wrong = 0, missing = 0 }.");
+    ran.exits(0).prints("set points = { valid = 0.5, wrong = 0, missing = 0 }.");
 }
 
 #[test]
@@ -135,7 +136,7 @@ fn an_upload_is_spelled_for_the_system_that_imports_it() {
     lab.run("run c.toml").exits(0);
     let upload = lab.read("results/c/hw/gradebook.csv");
     assert!(upload.starts_with("LastName,FirstName,ID,") && upload.contains("\nLefèvre,Zoé,41,"));
-    lab.run("query results/c \"select * from 'hw/gradebook'\"").exits(0).says("Lefèvre");
+    lab.run("query results/c \"select * from 'hw/gradebook'\"").exits(0).prints("Lefèvre");
 
     let upload = |class: &str| marked(class, "id,answer\n0041,*\n", "gradebook = 'HW'\nout_of = 1");
     let (lab, _) = upload("name,id,login,start\n=Ann,0041,-,*\n");
@@ -192,7 +193,7 @@ fn excusing_is_from_a_whole_sheet() {
     lab.write("fixes.csv", "name,question,points\nAnn,2,EX\n");
     lab.run("run c.toml").exits(2).says("whole sheet");
     lab.write("fixes.csv", "name,points\nAnn,EX\n");
-    lab.run("run c.toml").exits(0).says("corrects 2 marks");
+    lab.run("run c.toml").exits(0).prints("corrects 2 marks");
     assert_eq!(column(&lab.table("hw/marks"), "points"), ["", ""]);
 }
 
@@ -224,12 +225,12 @@ fn a_class_is_not_dealt_afresh_from_another_folder() {
     );
     lab.write("course/class.csv", "name\nAnn\nBo\n");
     let first = lab.command("run c.toml").current_dir(lab.path("course")).output().unwrap();
-    Ran::from(first).exits(0).says("This is a first deal. It is kept in results");
+    Ran::from(first).exits(0).prints("This is a first deal. It is kept in results");
     lab.write("course/class.csv", "name\nAl\nAnn\nBo\n");
     lab.run("run course/c.toml").exits(2).says("already has a deal in course").says("--out");
-    let ran = lab.run("run course/c.toml --out course/results/c").exits(0).says("Added (1): Al.");
+    let ran = lab.run("run course/c.toml --out course/results/c").exits(0).prints("Added (1): Al.");
     assert!(!ran.out.contains("first deal"));
-    lab.run("run course/c.toml --out anew").exits(0).says("first deal");
+    lab.run("run course/c.toml --out anew").exits(0).prints("first deal");
 }
 
 #[test]
@@ -245,7 +246,7 @@ fn identifiers_that_change_places_stop_the_run() {
         "class.csv",
         "name,student id\nMira Ash,700101\nOmar Vance,700102\nOmar Vance,700104\n",
     );
-    lab.run("run c.toml").exits(0).says("kept for 2 of the 3");
+    lab.run("run c.toml").exits(0).prints("kept for 2 of the 3");
 }
 
 #[test]
@@ -291,5 +292,5 @@ fn jewels_solve_shows_the_ranges_that_the_key_does() {
     let out = lab.run("jewels solve DREREDEDR --strategy bfs,bfs-tree,ids").exits(0).out;
     let shown = out.lines().map(str::trim).filter(|line| line.contains(" to ") && line.len() < 20);
     assert_eq!(Vec::from_iter(shown), Vec::from_iter(ranges));
-    lab.run("jewels solve DREREDEDR --trace 1").says("56 to 7,381");
+    lab.run("jewels solve DREREDEDR --trace 1").prints("56 to 7,381");
 }

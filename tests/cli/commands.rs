@@ -104,7 +104,7 @@ fn a_star_that_became_file_names_is_explained() {
 
 #[test]
 fn a_search_too_large_to_run_is_derived_and_says_so() {
-    run("jewels solve RRDREDEER --strategy ids").exits(0).says("4,523,351,875").says("derived");
+    run("jewels solve RRDREDEER --strategy ids").exits(0).prints("4,523,351,875").prints("derived");
 }
 
 #[test]

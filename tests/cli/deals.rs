@@ -45,8 +45,8 @@ fn leavers_keep_their_rows_and_newcomers_draw_on() {
     enrol(&lab, (0..10).chain([200, 201]).chain(12..120));
     lab.run("run c.toml")
         .exits(0)
-        .says("Added (2): Student 200, Student 201")
-        .says("Left (2): Student 10, Student 11");
+        .prints("Added (2): Student 200, Student 201")
+        .prints("Left (2): Student 10, Student 11");
     let after = hands(&lab);
     assert!(before.iter().all(|(name, hand)| after[name] == *hand));
     assert_eq!(after, hands(&dealt(PENDANTS, (0..120).chain([200, 201]))));
@@ -54,7 +54,7 @@ fn leavers_keep_their_rows_and_newcomers_draw_on() {
     assert_eq!(lab.table("x/starts").len(), 120);
     assert!(lab.read(DEAL).starts_with("name,student id,question,start,enrolled\n"));
     enrol(&lab, [11]);
-    lab.run("run c.toml --force").exits(0).says("Back (1): Student 11");
+    lab.run("run c.toml --force").exits(0).prints("Back (1): Student 11");
     assert_eq!(hands(&lab), after);
 }
 
@@ -119,7 +119,7 @@ fn only_the_settings_that_draw_deal_afresh_and_the_old_deal_stays() {
         "csv = 'comma'\n{}\ntables = []\nfirst_cell = 0",
         PENDANTS.replace("'5..7'", "[7, 5, 6]").replace("bfs", "ids")
     ));
-    lab.run("run c.toml").exits(0).says("deal is kept for 4");
+    lab.run("run c.toml").exits(0).prints("deal is kept for 4");
     let mut deals = Vec::new();
     for (keys, cause) in [
         ("seed = 1", "`seed`"),
@@ -172,7 +172,7 @@ fn a_released_folder_keeps_the_deal_in_its_long_table() {
     let tables = ["out/homework/starts.csv", "out/hands/sets.csv"];
     let before = tables.map(|table| rows_of(table, "Schüler D"));
     lab.write("class.csv", lab.read("class.csv").replace("00102,Student B\n", ""));
-    lab.run("run config.toml").exits(0).says("Left (1): Student B");
+    lab.run("run config.toml").exits(0).prints("Left (1): Student B");
     assert_eq!(tables.map(|table| rows_of(table, "Schüler D")), before);
     assert_eq!(before.map(|rows| rows.len()), [2, 2]);
     lab.copy_in("tests/data/format-1-roster", "again");
@@ -358,7 +358,7 @@ fn nobody_leaves_because_of_how_a_name_is_written() {
     lab.run("run c.toml").exits(0);
     let starts = column(&lab.table("x/deal"), "start");
     lab.write("class.csv", "name\n'-x y\n=z\nZoe O'Neil\nJose\nJose\u{301}\n");
-    lab.run("run c.toml").exits(0).says("kept for 5 of the 5");
+    lab.run("run c.toml").exits(0).prints("kept for 5 of the 5");
     assert_eq!(column(&lab.table("x/deal"), "start"), starts);
 }
 
@@ -374,7 +374,7 @@ fn the_encoding_key_leaves_unicode_files_and_the_deal_alone() {
     lab.run("run c.toml").exits(0);
     lab.write("a.csv", "name,answer\nAnn,é\n");
     lab.write("c.toml", lab.read("c.toml") + "\nanswers = 'a.csv'");
-    lab.run("run c.toml").exits(0).says("kept for 2 of the 2");
+    lab.run("run c.toml").exits(0).prints("kept for 2 of the 2");
     assert_eq!(lab.table("x/marks")[0]["answer"], "é");
 }
 

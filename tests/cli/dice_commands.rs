@@ -70,7 +70,7 @@ fn rate_prints_the_columns_of_a_problem() {
             "codes": null, "nearest": 9, "solutions": 0, "rating": null, "tier": null,
         })
     );
-    lab.run("dice rate 20 1 2 3").exits(1).says("Nearest miss: 1 + 2 * 3 = 9");
+    lab.run("dice rate 20 1 2 3").exits(1).prints("Nearest miss: 1 + 2 * 3 = 9");
     let tier = |flags| lab.run(&format!("dice rate 9 1 2 3 --json {flags}")).json()["tier"].clone();
     assert_ne!(tier("--targets 1"), tier("--targets 100..200"));
 }
@@ -89,7 +89,7 @@ fn rate_says_why_there_is_no_tier() {
             "pool",
         ),
     ] {
-        let ran = lab.run(&format!("dice rate {line}")).exits(0).says("rating: ").says(cause);
+        let ran = lab.run(&format!("dice rate {line}")).exits(0).prints("rating: ").says(cause);
         assert!(!ran.out.contains("tier"));
     }
 }
@@ -102,7 +102,7 @@ fn check_exits_with_zero_only_for_a_valid_answer() {
     assert_eq!(check("-(3-4-4)*6-6").exits(1).out, "wrong: uses 6 too often\n");
     assert_eq!(check("(4-3)*4*6").exits(0).out, "valid\n");
     assert_eq!(check("-").exits(1).out, "missing\n");
-    check("what").exits(1).says("unreadable: ");
+    check("what").exits(1).prints("unreadable: ");
     assert_eq!(
         check("4*6 --json").exits(1).json(),
         json!({

@@ -53,10 +53,10 @@ fn each_recipe_gives_the_answer_that_is_shown() {
     assert!(!ran.err.contains("warning"), "{}", ran.err);
     assert!(blocks(&page, "text").count() > 5);
     for answer in blocks(&page, "text") {
-        ran = ran.says(&format!(".csv)\n{answer}"));
+        ran = ran.prints(&format!(".csv)\n{answer}"));
     }
     for command in blocks(&page, "sh") {
-        lab.run(command.trim_start_matches("puzzlelab")).exits(0).says("[");
+        lab.run(command.trim_start_matches("puzzlelab")).exits(0).prints("[");
     }
 }
 
@@ -167,7 +167,7 @@ fn every_shipped_config_runs() {
             &format!("configs/{name}"),
             format!("{config}\n[output]\ncharts = ['svg']\nreports = ['html']"),
         );
-        let ran = lab.run(&format!("run configs/{name}")).exits(0).says("report.html");
+        let ran = lab.run(&format!("run configs/{name}")).exits(0).prints("report.html");
         let warnings = Vec::from_iter(ran.err.lines().filter(|line| line.contains("warning")));
         let unsolvable = "warning: figure.duel: it leaves out 486 of 729 points, with no value for \
                           “Nodes expanded, for bfs” (a start with no solution has none)";

@@ -77,16 +77,17 @@ fn each_export_is_marked_as_a_teacher_would() {
 fn each_class_list_gives_its_people() {
     for (folder, ending, people, says) in [
         ("footnotes", "ods", 3, "recognised by `Student ID`"),
-        ("sectioned-roster", "ods", 4, "open a later section (9..11)"),
+        ("sectioned-roster", "ods", 4, "Dealt to 4 people"),
         ("other-workbooks", "ods", 3, "Dealt to 3 people"),
         ("other-workbooks", "xls", 3, "Dealt to 3 people"),
         ("zip-times", "ods", 2, "Dealt to 2 people"),
         ("far-cells", "ods", 30, "Dealt to 30 people"),
     ] {
         let (lab, ran) = case(folder, |config| config.replace("ods", ending));
-        assert!(!ran.exits(0).says(says).err.contains("warning"), "{folder}");
+        assert!(!ran.exits(0).prints(says).err.contains("warning"), "{folder}");
         assert_eq!(lab.table("hw/deal").len(), people);
     }
+    case("sectioned-roster", |config| config).1.says("open a later section (9..11)");
     case("html-table", |config| config).1.exits(2).says("this is a web page");
 }
 
@@ -120,7 +121,7 @@ fn other_sheets_are_named_until_the_key_chooses_one() {
         "c.toml",
         lab.read("c.toml") + "\nanswers = 'all.xlsx'\nsheet = ['Class', 'Answers']",
     );
-    lab.run("run c.toml").exits(0).says("1 shortest");
+    lab.run("run c.toml").exits(0).prints("1 shortest");
 }
 
 #[test]
@@ -193,7 +194,7 @@ fn the_latest_submission_counts_and_the_run_says_how_it_knows() {
             &format!("name,{header},answer\nAnn,{later},*\nAnn,{earlier},A1\n"),
             keys,
         );
-        assert!(!ran.exits(0).says(says).err.contains("warning"));
+        assert!(!ran.exits(0).prints(says).err.contains("warning"));
         assert_eq!(cells(&lab, "marks", "verdict"), "shortest", "{header}");
     }
     let with_times = |times: [&str; 2]| {
@@ -207,14 +208,14 @@ fn the_latest_submission_counts_and_the_run_says_how_it_knows() {
     ran.says("dates are read with the month first");
     assert_eq!(cells(&lab, "review", "reason"), "dates");
     assert!(!with_times(["1/10/26", "2/10/26"]).1.err.contains("warning"));
-    with_times(["1/10/26", "day 2"]).1.says("furthest down").says("\"day 2\" on line 3");
+    with_times(["1/10/26", "day 2"]).1.prints("furthest down").says("\"day 2\" on line 3");
 }
 
 #[test]
 fn what_a_spreadsheet_or_moodle_did_to_an_answer_costs_nothing_in_silence() {
     let lab = Lab::with("[problems.hw]\nrules = 24\nfrom = 'in.csv'");
     lab.write("in.csv", "dice,target,answer\n[8 4 2],1,2002-08-04\n[8 4 2],1,1\n[8 4 2],1,'=8/4/2\n[8 4 2],2,'-(2-8)-4\n[8 4 2],1,<p>8 &divide; 4 &divide; 2</p>\n");
-    lab.run("run c.toml").exits(0).says("2 answers to look at");
+    lab.run("run c.toml").exits(0).prints("2 answers to look at");
     assert!(cells(&lab, "marks", "verdict").ends_with(" valid valid valid"));
     assert_eq!(cells(&lab, "review", "reason"), "spreadsheet spreadsheet");
 }
@@ -254,13 +255,13 @@ fn an_answer_in_the_wrong_place_is_listed_for_review() {
         (sheet, "name,answer 1,answer 2\nAnn,B2,*\n", "misplaced misplaced", "under `answer 2`"),
     ] {
         let (lab, ran) = marked(class, answers, "");
-        ran.exits(0).says(says);
+        ran.exits(0).prints(says);
         assert_eq!(cells(&lab, "review", "reason"), reasons);
     }
     marked(class, "id,answer\n4220,\"B2\\, B2\\, C2\\, B3\"\n", "")
         .1
-        .says("1 shortest")
-        .says("No submission (1): Pat.");
+        .prints("1 shortest")
+        .prints("No submission (1): Pat.");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn each_member_has_the_tables_of_the_same_experiment_written_out() {
 fn a_family_has_one_section_and_one_chart() {
     let lab = Lab::new();
     lab.write("c.toml", "[output]\ncharts = ['svg']\n[jewels.limit]\nboard = '2x2'\nstrategies = ['dls']\nvary = { depth_limit = ['1..3', 8] }");
-    lab.run("run c.toml").exits(0).says("depth_limit =");
+    lab.run("run c.toml").exits(0).prints("depth_limit =");
     assert_eq!(column(&lab, "limit/comparison", "depth_limit"), "1 2 3 8");
     let page = lab.read("results/c/report.html");
     assert_eq!(
@@ -76,7 +76,7 @@ fn a_dry_run_and_shards_take_a_family_whole() {
     let lab = Lab::after(
         "[problems.x]\nrules = 24\nsample = 9\nvary = { seed = '1..3', solvable = [true, false] }",
     );
-    lab.run("run c.toml --dry-run").exits(0).says("x: 54 problems in 6 combinations");
+    lab.run("run c.toml --dry-run").exits(0).prints("x: 54 problems in 6 combinations");
     for shard in ["1/2", "2/2"] {
         lab.run(&format!("run c.toml --out sharded --shard {shard}")).exits(0);
     }

@@ -150,7 +150,7 @@ fn only_redraws_one_figure_and_plot_all_even_without_their_source() {
     let page = lab.read("results/c/report.html");
     assert!(page.find("id=\"figure-f\"").unwrap() < page.find("id=\"experiment-d\"").unwrap());
     lab.write("c.toml", lab.read("c.toml").replace("panel =", "title = 'New'\npanel ="));
-    lab.run("run c.toml --only g").exits(0).says("g.svg");
+    lab.run("run c.toml --only g").exits(0).prints("g.svg");
     assert!(texts(&lab, "figures/g")[0] == "New" && texts(&lab, "figures/f")[0] == "New");
     let before = files(&lab.path("results/c/figures"));
     for gone in ["figures/f.svg", "j/starts.csv"] {

@@ -65,7 +65,7 @@ fn the_folder_is_always_that_of_a_fresh_run() {
         fresh.run("run c.toml").exits(0);
         assert_same(&made(&lab), &made(&fresh));
         if lab.read("results/c/report.html") != fresh.read("results/c/report.html") {
-            ran.says("A run without --only updates the reports");
+            ran.prints("A run without --only updates the reports");
         }
     }
 }

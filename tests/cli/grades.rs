@@ -32,7 +32,7 @@ fn corrected_marks_say_so_and_reach_the_gradebook_which_has_no_other_grade() {
     );
     for command in ["run c.toml", "run c.toml --force"] {
         assert!(
-            !lab.run(command).exits(0).says("fixes.csv corrects 2 marks").err.contains("warning")
+            !lab.run(command).exits(0).prints("fixes.csv corrects 2 marks").err.contains("warning")
         );
         assert_eq!(
             lab.read("results/c/x/gradebook.csv"),
@@ -54,7 +54,7 @@ fn an_upload_lowers_a_grade_only_by_an_override() {
     lab.run("run c.toml")
         .exits(0)
         .says("changes the grades that `Quiz (88101)` has for Okafor, Ada (from 7.00 to 10);")
-        .says("has a higher grade (1): Marsh, Cy (has 8.00).");
+        .prints("has a higher grade (1): Marsh, Cy (has 8.00).");
     assert_eq!(column(&lab.table("x/gradebook"), "Quiz (88101)"), ["10"]);
     lab.write("c.toml", lab.read("c.toml") + "\noverrides = 'fixes.csv'");
     for (fixes, grades) in [("answer\nCy Marsh,B1", "10"), ("points\nCy Marsh,0.2", "10 2")] {
@@ -151,7 +151,7 @@ fn the_teachers_words_rerun_nothing_and_new_pages_are_named() {
             .all(|it| lab.read(&format!("results/c/{it}")).contains(">Week &lt;3&gt;"))
     );
     lab.write("class.csv", "name\nAnn\nBo\nCy\nDi\nEd\nFlo\n");
-    lab.run("run c.toml").exits(0).says("to print: pages 2, 4-6.");
+    lab.run("run c.toml").exits(0).prints("to print: pages 2, 4-6.");
 }
 
 #[test]

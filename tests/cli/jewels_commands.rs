@@ -22,8 +22,8 @@ fn a_pendant_of_another_shape_names_the_board_that_fits() {
 
 #[test]
 fn cells_are_read_and_shown_as_first_cell_says() {
-    run("jewels solve DREREDEDR --first-cell 0").exits(0).says("\n4 4 5 7\n");
-    run("jewels solve DREREDEDR --first-cell (1,1)").says("start  (2,2)  (2,2)  (2,3)  (3,2)");
+    run("jewels solve DREREDEDR --first-cell 0").exits(0).prints("\n4 4 5 7\n");
+    run("jewels solve DREREDEDR --first-cell (1,1)").prints("start  (2,2)  (2,2)  (2,3)  (3,2)");
     assert_eq!(run("jewels solve DEDEEEDED --first-cell 1 --json").json()["moves"][0], "B2");
     let cast = run("jewels cast DREREDEDR 5 5 6 8 --first-cell 1 --json").json();
     assert_eq!([&cast["verdict"], &cast["moves"][3]], ["shortest", "B3"]);
@@ -80,8 +80,8 @@ fn trace_never_swallows_the_pendant() {
 fn a_trace_says_what_it_leaves_out() {
     run("jewels solve RRDREDEER --strategy ids --trace 3")
         .exits(0)
-        .says("the first 3 of")
-        .says("derived");
+        .prints("the first 3 of")
+        .prints("derived");
     run("jewels solve DREREDEDR --strategy algebra --trace").exits(0).says("does not search");
     run("jewels solve DR --board 1x2 --strategy ids --trace").exits(1).says("no steps");
 }

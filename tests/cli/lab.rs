@@ -113,9 +113,17 @@ impl Ran {
         self
     }
 
+    /// Asserts that standard error contains `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.err.contains(text) || self.out.contains(text), "no {text:?} in {self:?}");
+        assert!(self.err.contains(text), "no {text:?} on standard error: {self:?}");
+        self
+    }
+
+    /// Asserts that standard output contains `text`.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.out.contains(text), "no {text:?} on standard output: {self:?}");
         self
     }
 

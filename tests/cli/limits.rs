@@ -161,7 +161,7 @@ fn rows_in_the_summary_tables() {
     };
     check(&summaries(99), &summaries(100), "all its summary tables is 10,000,000");
     let lab = Lab::with("[dice.x]\ncount = '1..100'\nfaces = '1..1000'\nsample = 20\ntables = []");
-    lab.run("run c.toml --dry-run").exits(0).says("summary tables: up to 5,079,000 rows");
+    lab.run("run c.toml --dry-run").exits(0).prints("summary tables: up to 5,079,000 rows");
 }
 
 #[test]

@@ -44,8 +44,8 @@ fn submissions_are_joined_by_whatever_they_share_with_the_class() {
         );
         let ran = mark(&lab, &format!("{PENDANTS}\npoints = {{ valid = 0.5 }}"), &answers).exits(0);
         assert!(
-            !ran.says(&format!("joined by their {key}"))
-                .says("1 shortest, 1 valid and 1 missing")
+            !ran.prints(&format!("joined by their {key}"))
+                .prints("1 shortest, 1 valid and 1 missing")
                 .err
                 .contains("warning")
         );
@@ -187,7 +187,7 @@ fn names_and_answers_stay_text() {
     let lab = dealt(PENDANTS);
     lab.write("c.toml", format!("[output]\ncharts = []\n{PENDANTS}\nanswers = 'in.csv'"));
     lab.write("in.csv", "id,answer\n922,=cmd|<script>é\n");
-    lab.run("run c.toml").exits(0).says("1 unreadable and 2 missing");
+    lab.run("run c.toml").exits(0).prints("1 unreadable and 2 missing");
     assert!(lab.read("results/c/x/marks.csv").starts_with('\u{FEFF}'));
     assert_eq!(lab.table("x/marks")[2]["answer"], "'=cmd|<script>é");
     let mut workbook: Xlsx<_> = calamine::open_workbook(lab.path("results/c/report.xlsx")).unwrap();

@@ -17,7 +17,7 @@ fn the_slurm_script_gives_a_single_runs_tables() {
         .args(["c.toml", "4"]);
     Ran::from(cluster.env("PUZZLELAB", PROGRAM).env("OUT", "my results").output().unwrap())
         .exits(0)
-        .says("Submitted job array");
+        .prints("Submitted job array");
     assert_same(&lab.tables("my results"), &Lab::after(WORK).tables("results/c"));
 }
 

@@ -148,7 +148,7 @@ fn pdflatex_sets_every_row_and_letter_inside_the_margins() {
             lab.program("pdflatex").args(["-halt-on-error", "paper.tex"]).output().unwrap(),
         );
         assert!(ran.status == Some(0) && !ran.out.contains("Overfull"), "{name}: {}", ran.out);
-        Ran::from(lab.program("pdftotext").args(["paper.pdf", "-"]).output().unwrap()).says(last);
+        Ran::from(lab.program("pdftotext").args(["paper.pdf", "-"]).output().unwrap()).prints(last);
     }
 }
 
@@ -251,7 +251,7 @@ fn no_class_loses_a_cell_off_the_page() {
         assert!(text.contains("40") && text.contains("[2 2 3]"), "{class}: {text}");
     }
     let (log, _) = typeset(&lab, "{article}", &short.replace("short", "wide"));
-    log.exits(1).says("This table runs over pages");
+    log.exits(1).prints("This table runs over pages");
 }
 
 #[test]
@@ -267,11 +267,11 @@ fn a_paper_quotes_values_anywhere_and_stops_at_an_unknown_one() {
     let (log, text) = typeset(&lab, "{article}", &body);
     assert!(text.contains("Is it 42 −1,234.6 or 50% #1 OR 42"), "{text} {}", log.out);
     let (log, _) = typeset(&lab, "{article}", &format!(r"{inputs}\puzzlelab{{t}}{{c}}{{n_1}}"));
-    log.exits(1).says("There is no cell {t}{c}{n_1}");
+    log.exits(1).prints("There is no cell {t}{c}{n_1}");
     lab.write(
         "other.tex",
         lab.read("results/c/tables/plain.values.tex").replace("table{plain}{", "table{plain}{0"),
     );
     let (log, _) = typeset(&lab, "{article}", &format!(r"{inputs}\input{{other.tex}}"));
-    log.exits(1).says("Two different tables are called plain");
+    log.exits(1).prints("Two different tables are called plain");
 }

@@ -16,7 +16,7 @@ fn hundredths(row: &Row) -> Option<u64> {
 fn every_hand_of_the_24_game() {
     let lab = Lab::new();
     lab.write("c.toml", "[output]\ncharts = ['svg']\n[problems.x]\nrules = 24");
-    lab.run("run c.toml").exits(0).says("[5 5 7 11] = 24 (25.75)");
+    lab.run("run c.toml").exits(0).prints("[5 5 7 11] = 24 (25.75)");
     let summary = lab.read("results/c/x/summary.csv");
     assert!(
         summary.contains("\n4,1820,1362,15.9")

@@ -109,7 +109,7 @@ fn a_long_answer_is_split_as_other_tables_are() {
     ));
     assert_eq!(["t", "t-2", "t-3"].map(|name| answer(&lab, name).lines().count()), [6, 6, 3]);
     assert_eq!(answer(&lab, "n"), "count(*)\n12\n");
-    lab.run("query results/c \"select count(*) from t\" --csv").exits(0).says("\n12\n");
+    lab.run("query results/c \"select count(*) from t\" --csv").exits(0).prints("\n12\n");
     lab.configure(&format!("split_rows = 5\n{SMALL}{copy}[table.t-2]\nfrom = 'd/summary'"));
     lab.run("run c.toml").exits(2).says("tables/t-2.csv: `split_rows` would put some of `t` here");
     lab.configure(&format!("{SMALL}{copy}"));

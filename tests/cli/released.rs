@@ -115,7 +115,7 @@ fn query_reads_every_table_of_a_released_folder() {
             let ran = lab.run(&format!("query out \"select {columns} from '{name}'\" --csv"));
             assert_eq!(ran.exits(0).out, text, "{folder}: {path}");
         }
-        lab.run("query out").exits(0).says("/summary\" (");
+        lab.run("query out").exits(0).prints("/summary\" (");
         assert_same(&files(&lab.path("out")), &before);
         assert!(!lab.path("out/.work").exists());
     }

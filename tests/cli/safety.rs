@@ -93,9 +93,9 @@ fn a_dry_run_writes_nothing() {
     let lab = Lab::with("[dice.a]\ncount = 4");
     lab.run("run c.toml --dry-run")
         .exits(0)
-        .says("1,296 sets")
-        .says("sets.csv: 1,296 rows, about")
-        .says("time: roughly");
+        .prints("1,296 sets")
+        .prints("sets.csv: 1,296 rows, about")
+        .prints("time: roughly");
     assert!(!lab.path("results").exists());
 }
 
@@ -144,7 +144,7 @@ fn a_draw_is_made_only_for_a_run_that_needs_it() {
     let lab = Lab::with(
         "[dice.a]\nrules = 24\ncount = 5\nfaces = '1..60'\ntargets = '1..1000'\ndifficulty = '0..1'\nsample = 30",
     );
-    lab.run("run c.toml --dry-run").exits(0).says("30 sets").says("of 30 found among");
+    lab.run("run c.toml --dry-run").exits(0).prints("30 sets").prints("of 30 found among");
     // The shards are missed before any drawing, which would take hours.
     lab.run("merge c.toml").exits(2).says("no shards");
 }
@@ -185,9 +185,9 @@ fn a_number_with_three_digits_after_its_mark_is_read_as_the_rest_of_its_file_sho
         lab.write("results/c/x/summary.csv", original);
         ran
     };
-    saved(",", "7.02", "3,149").says("3149");
-    saved(";", "7,02", "3.149").says("3149");
-    saved(",", "7,02", "3,149").says("3.149");
+    saved(",", "7.02", "3,149").prints("3149");
+    saved(";", "7,02", "3.149").prints("3149");
+    saved(",", "7,02", "3,149").prints("3.149");
     saved(",", "7", "3,149").exits(2).says("may group thousands");
 }
 

@@ -6,7 +6,7 @@ use crate::lab::*;
 fn a_trace_and_a_tree_follow_the_order() {
     let lab = Lab::new();
     let solve = "jewels solve DR/RE --board 2x2 --spell-order B2,A1,A2,B1";
-    lab.run(&format!("{solve} --trace 1")).exits(0).says("B2, A1, A2, B1\n");
+    lab.run(&format!("{solve} --trace 1")).exits(0).prints("B2, A1, A2, B1\n");
     lab.run(&format!("{solve} --strategy ids --tree tree.svg")).exits(0);
     let tree = lab.read("tree.svg");
     let labels = ["B2", "A1", "A2", "B1"].map(|cell| {
@@ -84,7 +84,7 @@ fn cell_numbers_are_never_taken_for_a_shuffle() {
     solve("036147258").exits(2).says("write \"0 3 6 1 4 7 2 5 8\" with 0 as the first cell");
     solve("147258369").exits(2).says("with 1 as the first cell");
     solve("\"0 3 6 1 4 7 2 5 8\"").exits(2).says("--first-cell \"0\"");
-    solve("\"0 3 6 1 4 7 2 5 8\" --first-cell 0").exits(0).says("expanded 150;");
+    solve("\"0 3 6 1 4 7 2 5 8\" --first-cell 0").exits(0).prints("expanded 150;");
     let shuffled = solve("7").exits(0);
     let order = shuffled.err.trim().trim_start_matches("Order 7 is ").trim_end_matches('.');
     assert_eq!(solve(&format!("\"{order}\"")).exits(0).out, shuffled.out);

@@ -104,7 +104,7 @@ fn sql_means_what_a_spreadsheets_user_expects() {
     query(&lab, "select mean(ln(expanded)) from 'j/starts'", "").exits(0).says("no logarithm");
     query(&lab, "select geomean(expanded) from 'j/starts'", "").exits(0).says("0 or less");
     query(&lab, "select weight % 2, 7 / 2 % 2 from 'd/sets'", "--csv")
-        .says("weight % 2,7 / 2 % 2\n");
+        .prints("weight % 2,7 / 2 % 2\n");
 }
 
 /// Of more than 100,000 rows, so that it is streamed past the other.
@@ -125,7 +125,7 @@ fn a_long_table_is_joined_from_either_side() {
 fn deep_nesting_is_an_error_and_no_crash() {
     let lab = Lab::after(SWEEPS);
     let chain = |terms: usize| format!("select {}", vec!["1"; terms].join("+"));
-    query(&lab, &chain(300), "--csv").exits(0).says("\n300\n");
+    query(&lab, &chain(300), "--csv").exits(0).prints("\n300\n");
     query(&lab, &chain(4_000), "").exits(2).says("steps deep");
     query(&lab, &format!("select {}1", "not ".repeat(4_000)), "").exits(2).says("steps deep");
     let brackets = format!("select {}1{}", "(".repeat(4_000), ")".repeat(4_000));
@@ -143,11 +143,11 @@ fn a_count_past_63_bits_becomes_a_decimal_with_a_warning() {
     );
     query(&lab, "select sum(pow(2, 62)) from 'd/sets'", "--csv")
         .exits(0)
-        .says("\n166020696663386000000.0000")
+        .prints("\n166020696663386000000.0000")
         .says("63 bits");
     query(&lab, "select max(expanded) > 1e19 from 'j/starts'", "--csv")
         .exits(0)
-        .says("\n1\n")
+        .prints("\n1\n")
         .says("63 bits");
 }
 

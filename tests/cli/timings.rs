@@ -28,7 +28,7 @@ fn the_peak_is_given_for_one_pendant_and_for_a_sweep() {
             .json();
         assert_eq!([&ids["stored"], &ids["peak_stored"]], [17, 37]);
     }
-    lab.run("jewels solve DREREDEDR --strategy bfs,ids").exits(0).says("stored  peak_stored");
+    lab.run("jewels solve DREREDEDR --strategy bfs,ids").exits(0).prints("stored  peak_stored");
 }
 
 #[test]

@@ -52,8 +52,8 @@ fn every_path_in_a_command_may_start_at_home() {
         assert!(lab.path("home").join(made).exists(), "{line}");
     }
     run_with_home(&lab, "plot ~/out");
-    run_with_home(&lab, "query ~/out").says("d/summary");
-    run_with_home(&lab, "query ~/out \"select sets from '~/parts/d/summary.csv'\"").says("36");
+    run_with_home(&lab, "query ~/out").prints("d/summary");
+    run_with_home(&lab, "query ~/out \"select sets from '~/parts/d/summary.csv'\"").prints("36");
     run_with_home(&lab, "init ~backup.toml");
     assert!(lab.path("~backup.toml").exists());
 }

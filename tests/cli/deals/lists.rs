@@ -58,7 +58,7 @@ fn a_grade_that_a_workbook_shows_as_a_percentage_is_kept() {
     let answers: String = lab.table("hw/starts").iter().map(answer).collect();
     lab.write("a.csv", format!("id,answer\n{answers}"));
     lab.configure(&format!("{DEAL}\nanswers = 'a.csv'\ngradebook = 'HW'\nout_of = 5"));
-    lab.run("run c.toml").exits(0).says("(has 90%)");
+    lab.run("run c.toml").exits(0).prints("(has 90%)");
     assert_eq!(lab.read("results/c/hw/gradebook.csv"), "SIS User ID,Name,HW\n704,Student 4,5\n");
 }
 
@@ -79,7 +79,7 @@ fn a_row_above_a_repeated_header_is_a_title_unless_it_has_an_id() {
     assert_eq!(column(&deal(",Cy,c@x.edu").0, "Name"), ["Ann", "Bo", "Cy", "Di"]);
     for title in ["Evening class,Hall 2,18:00", "Evening,,", ",Section B,"] {
         let (rows, ran) = deal(title);
-        assert!(!ran.says("as not being people: line 5").err.contains("warning"));
+        assert!(!ran.prints("as not being people: line 5").err.contains("warning"));
         // The title keeps its turn in the draw, so those below it get what they did when it had one.
         assert_eq!(rows, [0, 1, 3].map(|row| everybody[row].clone()), "{title}");
     }

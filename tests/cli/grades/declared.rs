@@ -43,7 +43,7 @@ fn add_overrides(lab: &Lab, rows: &str) -> Ran {
 fn a_grade_that_is_no_number_is_kept_until_an_override_gives_points() {
     let people = [("A-", "A1"), ("complete", "*"), ("90%", "A1"), ("", "A1"), ("20.00", "*")];
     let (lab, ran) = canvas(&people, CANVAS_COLUMN);
-    let ran = ran.exits(0).says("(3): P0 (has A-), P1 (has complete), P2 (has 90%).");
+    let ran = ran.exits(0).prints("(3): P0 (has A-), P1 (has complete), P2 (has 90%).");
     assert!(!ran.err.contains("warning"), "{}", ran.err);
     assert_eq!(upload(&lab), "P3=0 P4=20");
     add_overrides(&lab, "name,points\nP0,0.5\n").exits(0).says("has for P0 (from A- to 10);");
@@ -56,7 +56,7 @@ fn an_answer_that_may_be_right_waits_for_an_override() {
     let people = answers.map(|answer| ("", answer));
     let keys = format!("{CANVAS_COLUMN}\nfirst_cell = 1");
     let (lab, ran) = canvas(&people, &keys);
-    ran.exits(0).says("may be right (3): P0, P2, P3.").says("set points = { unreadable = 0 }.");
+    ran.exits(0).prints("may be right (3): P0, P2, P3.").prints("set points = { unreadable = 0 }.");
     assert_eq!(upload(&lab), "P1=20 P4=0");
     add_overrides(&lab, "name,answer,points\nP0,5 5 6 8,\nP2,,0\nP3,still unclear,\n").exits(0);
     assert_eq!(upload(&lab), "P0=20 P1=20 P2=0 P4=0");
@@ -69,7 +69,7 @@ fn every_doubt_on_a_sheet_must_be_settled() {
     let class = "name,question,start\nAnn,1,*\nAnn,2,DEDEEEDED\n";
     let (lab, ran) =
         marked(class, "name,answer 1,answer 2\nAnn,B2,*\n", "gradebook = 'HW'\nout_of = 10");
-    ran.exits(0).says("may be right (1): Ann.");
+    ran.exits(0).prints("may be right (1): Ann.");
     add_overrides(&lab, "name,question,points\nAnn,1,1\n").exits(0);
     assert_eq!(upload(&lab), "");
     lab.write("fixes.csv", "name,question,points\nAnn,1,1\nAnn,2,1\n");
@@ -79,7 +79,7 @@ fn every_doubt_on_a_sheet_must_be_settled() {
 
 #[test]
 fn everybody_who_is_left_out_is_named() {
-    canvas(&[("B+", "*"); 40], CANVAS_COLUMN).1.exits(0).says("P38 (has B+), P39 (has B+).");
+    canvas(&[("B+", "*"); 40], CANVAS_COLUMN).1.exits(0).prints("P38 (has B+), P39 (has B+).");
 }
 
 #[test]
@@ -110,13 +110,13 @@ fn moodle_needs_a_scale_and_gets_no_row_for_somebody_excused() {
     let (lab, ran) = marked(MOODLE, MOODLE_ANSWERS, MOODLE_COLUMN);
     ran.exits(2).says("\n  out_of = 100");
     add_overrides(&lab, "email,points\nc@x.edu,EX\n").exits(2);
-    add_keys(&lab, "out_of = 100").exits(0).says("excused (1): Cy Ng.");
+    add_keys(&lab, "out_of = 100").exits(0).prints("excused (1): Cy Ng.");
     assert_eq!(upload(&lab), "Bo=100");
     lab.write("c.toml", lab.read("c.toml").replace("out_of = 100", "out_of = 12.5"));
     lab.run("run c.toml").exits(0);
     assert_eq!(upload(&lab), "Bo=12.5");
     lab.write("c.toml", lab.read("c.toml").replace("out_of = 12.5", "points = { shortest = 50 }"));
-    lab.run("run c.toml").exits(0).says("full marks are 50");
+    lab.run("run c.toml").exits(0).prints("full marks are 50");
     assert_eq!(upload(&lab), "Bo=50");
 }
 
