@@ -59,6 +59,7 @@ fn check(cost: &Cost, right: &[Vec<f64>]) {
     assert_eq!(cost.output.lines().count(), 1 + right.len());
     for (line, right) in cost.output.lines().skip(1).zip(right) {
         let cells = line.split(',').map(|cell| cell.parse::<f64>().expect("a number"));
+        assert_eq!(cells.clone().count(), right.len(), "{line}");
         assert!(cells.zip(right).all(|(cell, right)| (cell - right).abs() < 1e-4), "{line}");
     }
 }

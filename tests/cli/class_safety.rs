@@ -21,8 +21,9 @@ fn other_grades_reach_no_file_unless_they_are_kept() {
     let config = lab.read("config.toml");
     lab.write("c.toml", format!("[output]\ncharts = []\n{config}"));
     lab.run("run c.toml").exits(0);
-    let is_private =
-        |text: &str| ["37.25", "extra time", "41.75"].iter().any(|it| text.contains(it));
+    let secrets = ["37.25", "extra time", "41.75"];
+    assert!(secrets.iter().all(|secret| lab.read("class.csv").contains(secret)));
+    let is_private = |text: &str| secrets.iter().any(|secret| text.contains(secret));
     for (name, bytes) in files(&lab.path("results")) {
         assert!(!is_private(&String::from_utf8_lossy(&bytes)), "{name}");
     }
@@ -224,8 +225,8 @@ fn a_class_is_not_dealt_afresh_from_another_folder() {
         format!("{TABLES_ONLY}[jewels.hw]\nstrategies = ['bfs']\nfrom = 'class.csv'"),
     );
     lab.write("course/class.csv", "name\nAnn\nBo\n");
-    let first = lab.command("run c.toml").current_dir(lab.path("course")).output().unwrap();
-    Ran::from(first).exits(0).prints("This is a first deal. It is kept in results");
+    let first = Ran::of(lab.command("run c.toml").current_dir(lab.path("course")));
+    first.exits(0).prints("This is a first deal. It is kept in results");
     lab.write("course/class.csv", "name\nAl\nAnn\nBo\n");
     lab.run("run course/c.toml").exits(2).says("already has a deal in course").says("--out");
     let ran = lab.run("run course/c.toml --out course/results/c").exits(0).prints("Added (1): Al.");
@@ -291,6 +292,8 @@ fn jewels_solve_shows_the_ranges_that_the_key_does() {
     let ranges = key.split("4 spells: ").skip(1).map(|rest| rest.split('<').next().unwrap());
     let out = lab.run("jewels solve DREREDEDR --strategy bfs,bfs-tree,ids").exits(0).out;
     let shown = out.lines().map(str::trim).filter(|line| line.contains(" to ") && line.len() < 20);
-    assert_eq!(Vec::from_iter(shown), Vec::from_iter(ranges));
-    lab.run("jewels solve DREREDEDR --trace 1").prints("56 to 7,381");
+    let shown: Vec<_> = shown.collect();
+    assert_eq!(shown.len(), 3, "{out}");
+    assert_eq!(shown, ranges.collect::<Vec<_>>());
+    lab.run("jewels solve DREREDEDR --trace 1").exits(0).prints("56 to 7,381");
 }

@@ -7,6 +7,7 @@ mod home;
 use serde_json::json;
 
 use crate::lab::*;
+use crate::process::Process;
 
 fn run(line: &str) -> Ran {
     Lab::new().run(line)
@@ -14,32 +15,36 @@ fn run(line: &str) -> Ran {
 
 #[test]
 fn exit_statuses_tell_outcomes_apart() {
-    let lines = [
-        ("dice solve 9 1 2 3", 0),
-        ("dice solve 100 1 2 3", 1),
-        ("dice solve 100 1 2 3 --all", 1),
-        ("dice eval \"1 + 1 = 3\"", 1),
-        ("dice eval \"1 / 0\"", 2),
-        ("dice eval 1 2 --codes 1,1", 2),
-        ("dice solve x 1", 2),
-        ("dice roll -1", 2),
-        ("dice solve 1 7 --faces 1..6", 2),
-        ("dice difficulty 1 --faces 1 --pool 1", 2),
-        ("dice solve 1 1 --limit 5", 2),
-        ("jewels solve DD --board 1x2", 0),
-        ("jewels solve DR --board 1x2", 1),
-        ("jewels solve DRE", 2),
-        ("jewels cast DDDDDDDDD D4", 2),
-        ("jewels solve DREREDEDR --strategy dls --depth-limit 3", 3),
-        ("jewels solve DREREDEDR --max-nodes 5 --method search", 3),
-        ("run missing.toml", 2),
-        ("run c.toml --threads 0", 2),
-        ("run c.toml --shard 0/2", 2),
-        ("completions bash", 0),
-        ("", 2),
-    ];
-    for (line, status) in lines {
-        assert_eq!(run(line).status, Some(status), "{line}");
+    // An outcome is a result, so it goes to standard output.
+    for (line, status, result) in [
+        ("dice solve 9 1 2 3", 0, "= 9"),
+        ("dice solve 100 1 2 3", 1, "No solution"),
+        ("dice solve 100 1 2 3 --all", 1, "No solution"),
+        ("dice eval \"1 + 1 = 3\"", 1, "2\n"),
+        ("jewels solve DD --board 1x2", 0, "expanded 0"),
+        ("jewels solve DR --board 1x2", 1, "bfs: unsolvable"),
+        ("jewels solve DREREDEDR --strategy dls --depth-limit 3", 3, "dls: cutoff"),
+        ("jewels solve DREREDEDR --max-nodes 5 --method search", 3, "bfs: limit"),
+        ("completions bash", 0, "puzzlelab"),
+    ] {
+        run(line).exits(status).prints(result);
+    }
+    for (line, error) in [
+        ("dice eval \"1 / 0\"", "divides by zero"),
+        ("dice eval 1 2 --codes 1,1", "give 1, not 2"),
+        ("dice solve x 1", "\"x\" is not a whole number"),
+        ("dice roll -1", "cannot roll -1 dice"),
+        ("dice solve 1 7 --faces 1..6", "cannot give this 7"),
+        ("dice difficulty 1 --faces 1 --pool 1", "contradict each other"),
+        ("dice solve 1 1 --limit 5", "not provided:\n  --all"),
+        ("jewels solve DRE", "has 3 jewels"),
+        ("jewels cast DDDDDDDDD D4", "\"D4\" is not a cell"),
+        ("run missing.toml", "there is no such file"),
+        ("run c.toml --threads 0", "invalid value '0' for '--threads"),
+        ("run c.toml --shard 0/2", "invalid value '0/2' for '--shard"),
+        ("", "Usage: puzzlelab"),
+    ] {
+        assert_eq!(run(line).exits(2).says(error).out, "", "{line}");
     }
 }
 
@@ -71,7 +76,7 @@ fn json_uses_the_tables_names() {
 fn a_chosen_seed_repeats_the_roll() {
     let first = run("dice roll 20 --json").json();
     assert_eq!(run(&format!("dice roll 20 --seed {}L --json", first["seed"])).json(), first);
-    run("dice roll 2").says("seed ");
+    run("dice roll 2").exits(0).says("seed ");
     assert_eq!(run("dice roll 8 --seed -1 --sides 12").out, "6 6 4 12 9 7 10 7\n");
     let mut pool: Vec<String> =
         run("dice roll 4 --pool 1,2,2,9").out.split_whitespace().map(String::from).collect();
@@ -111,9 +116,9 @@ fn a_search_too_large_to_run_is_derived_and_says_so() {
 fn a_closed_pipe_ends_quietly() {
     let lab = Lab::new();
     let mut child =
-        lab.command("dice solve 1 1 1 1 1 1 1 1 1 1 1 --all --limit 100000").spawn().unwrap();
-    drop(child.stdout.take());
-    assert_eq!(Ran::from(child.wait_with_output().unwrap()).exits(0).err, "");
+        Process::spawn(&mut lab.command("dice solve 1 1 1 1 1 1 1 1 1 1 1 --all --limit 100000"));
+    child.close_stdout();
+    assert_eq!(Ran::from(child.wait()).exits(0).err, "");
 }
 
 #[test]
@@ -122,9 +127,12 @@ fn init_never_overwrites_and_every_line_of_its_config_works() {
     lab.run("init").exits(0);
     let starter = lab.read("experiment.toml");
     let is_setting = |rest: &&str| rest.split(' ').nth(1) == Some("=");
-    for setting in starter.lines().filter_map(|line| line.strip_prefix("# ")).filter(is_setting) {
+    let settings: Vec<_> =
+        starter.lines().filter_map(|line| line.strip_prefix("# ")).filter(is_setting).collect();
+    assert!(settings.len() > 10, "{settings:?}");
+    for setting in settings {
         lab.write("c.toml", starter.replace(&format!("# {setting}"), setting));
-        lab.run("run c.toml --out c.toml/stop").says("stop: cannot write");
+        lab.run("run c.toml --dry-run").exits(0).prints(DRY_RUN_ENDED);
     }
     lab.write("experiment.toml", "mine");
     lab.run("init").exits(2).says("already exists");

@@ -17,7 +17,7 @@ fn answer(lab: &Lab, name: &str) -> String {
 
 /// The rows, with a space between them.
 fn ask(lab: &Lab, sql: &str) -> String {
-    let ran: Ran = lab.command("query results/c --csv").arg(sql).output().unwrap().into();
+    let ran = lab.query(sql, "--csv");
     Vec::from_iter(ran.exits(0).out.lines().skip(1)).join(" ")
 }
 
@@ -117,7 +117,7 @@ fn the_extra_columns_are_listed_but_are_not_part_of_a_star() {
     let joined = "select * from 'p/starts' a join 'p/starts' b using (start, strategy) \
                   where a.solved_by_all and b.expanded_at_stop > 0";
     let rows = ask(&lab, joined.replace("select *", "select count(*)").as_str());
-    let ran: Ran = lab.command("query results/c --csv").arg(joined).output().unwrap().into();
+    let ran = lab.query(joined, "--csv").exits(0);
     assert_eq!((&*rows, ran.out.lines().count()), ("52", 53));
     assert_eq!(ran.out.lines().next().unwrap().split(',').count(), 2 * 12 - 2);
 }
@@ -176,10 +176,9 @@ fn no_point_vanishes_at_infinity() {
         assert_says(&words(&lab, &chart), &["∞: a search gave up"]);
     }
     let infinite = lab.table("figures/heat").into_iter().filter(|row| row["colour"] == "inf");
-    assert_eq!(
-        texts(&lab, "figures/heat").iter().filter(|it| *it == "∞").count(),
-        infinite.count()
-    );
+    let infinite = infinite.count();
+    assert!(infinite > 0);
+    assert_eq!(texts(&lab, "figures/heat").iter().filter(|it| *it == "∞").count(), infinite);
 }
 
 #[test]
@@ -281,7 +280,7 @@ fn a_varied_seed_is_a_repeat() {
 #[test]
 fn a_figure_over_each_strategys_own_solved_starts_is_warned_of() {
     let warns = |lab: &Lab, sql: &str| {
-        let ran: Ran = lab.command("query results/c").arg(sql).output().unwrap().into();
+        let ran = lab.query(sql, "");
         ran.exits(0).err.contains("giving up looks good")
     };
     let (limited, even) = (Lab::after(LIMITED), Lab::after("[jewels.p]\nboard = '2x3'"));

@@ -8,6 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::lab::*;
+use crate::process::Process;
 
 const PENDANTS: &str =
     "[jewels.x]\nstrategies = ['bfs']\noptimal_length = '5..7'\nfrom = 'class.csv'";
@@ -30,7 +31,7 @@ fn dealt(experiment: &str, students: impl IntoIterator<Item = u32>) -> Lab {
 /// By name in lower case: each person's instances, in the order of their questions.
 fn hands(lab: &Lab) -> BTreeMap<String, Vec<String>> {
     let mut hands: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for row in lab.table("x/deal") {
+    for row in lab.nonempty_table("x/deal") {
         let hand = hands.entry(row["name"].to_lowercase()).or_default();
         hand.push(row.get("start").or(row.get("dice")).unwrap().clone());
         assert_eq!(number(&row, "question"), hand.len() as u128);
@@ -248,19 +249,24 @@ fn a_kill_at_any_moment_loses_no_deal() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let began = std::time::Instant::now();
     lab.run("run c.toml --force").exits(0);
-    let unbroken = began.elapsed();
+    let mut duration = began.elapsed();
+    let mut kills = 0;
     for seed in 1..=12 {
         let deal = lab.read(DEAL);
         lab.configure(&format!("{PENDANTS}\nseed = {seed}"));
-        let mut child = lab.command("run c.toml").spawn().unwrap();
-        std::thread::sleep(unbroken.mul_f64(random.random_range(0.5..1.2)));
-        child.kill().unwrap();
-        child.wait().unwrap();
+        let mut child = Process::spawn(&mut lab.command("run c.toml"));
+        std::thread::sleep(duration.mul_f64(random.random_range(0.5..1.2)));
+        child.kill();
+        let was_killed = !child.wait().status.success();
+        kills += u32::from(was_killed);
+        // Keeps the kills near the end of a run, where it writes, as the machine's load changes.
+        duration = duration.mul_f64(if was_killed { 1.1 } else { 0.6 });
         assert!(lab.tables("results/c/x").values().any(|bytes| *bytes == deal.as_bytes()));
         lab.run("run c.toml").exits(0);
         assert_eq!(lab.read(&format!("results/c/x/deal-before-{seed}.csv")), deal);
         assert_ne!(lab.read(DEAL), deal);
     }
+    assert!(kills > 0);
     assert!(!lab.path("results/c/x/deal-before-13.csv").exists());
 }
 
@@ -334,7 +340,7 @@ fn a_class_that_is_dealt_afresh_is_told_how_to_go_back() {
     lab.configure(&PENDANTS.replace(".x]", ".y]"));
     lab.run("run c.toml").exits(0).says("no longer has `x`").says("its old name");
     for (keys, says) in [
-        ("", "x: "),
+        ("", "x: unchanged"),
         ("seed = 1", "`seed` changed from 0"),
         ("", "copy its deal-before file over deal.csv"),
     ] {

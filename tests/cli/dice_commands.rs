@@ -115,9 +115,9 @@ fn check_exits_with_zero_only_for_a_valid_answer() {
 #[test]
 fn difficulty_with_one_target_points_to_rate() {
     let lab = Lab::new();
-    let ran = lab.run("dice difficulty 3 3 8 8 --rules 24").says("dice rate 24 3 3 8 8");
+    let ran = lab.run("dice difficulty 3 3 8 8 --rules 24").exits(0).says("dice rate 24 3 3 8 8");
     assert_eq!(ran.out, "0.0\n");
-    assert!(!lab.run("dice difficulty 1 2 3").err.contains("rate"));
+    assert!(!lab.run("dice difficulty 1 2 3").exits(0).err.contains("rate"));
 }
 
 #[test]
@@ -130,9 +130,8 @@ fn words_round_an_answer_do_not_change_its_verdict() {
         ("9+8+5+2=24.01", "unreadable: decimals"),
     ] {
         let lab = Lab::new();
-        let output =
-            lab.command("dice check 24 2 5 8 9 --rules 24 --answer").arg(answer).output().unwrap();
-        assert!(output.stdout.starts_with(verdict.as_bytes()), "{answer}: {output:?}");
+        let ran = Ran::of(lab.command("dice check 24 2 5 8 9 --rules 24 --answer").arg(answer));
+        assert!(ran.out.starts_with(verdict), "{answer}: {ran:?}");
     }
 }
 
@@ -141,7 +140,9 @@ fn kept_tiers_serve_only_their_own_game_and_survive_damage() {
     let lab = Lab::new();
     let games =
         ["1 2 3", "1 2 3 4", "1 2 3 --targets 1..9", "1 2 3 --faces 1..4", "1 2 3 --use some"];
-    let rate = |lab: &Lab, game: &str| lab.run(&format!("dice rate 9 {game}")).exits(0).err;
+    let rate = |lab: &Lab, game: &str| {
+        lab.run(&format!("dice rate 9 {game}")).exits(0).says("Tiers 2 to 5 start at").err
+    };
     let fresh = games.map(|game| rate(&Lab::new(), game));
     for _ in 0..2 {
         assert_eq!(games.map(|game| rate(&lab, game)), fresh);

@@ -19,7 +19,7 @@ fn pages() -> Vec<String> {
 fn the_examples_print_what_the_docs_show() {
     let lab = Lab::new();
     lab.copy_in("configs", ".");
-    let mut examples = 0;
+    let (mut examples, mut configs) = (0, 0);
     for page in pages() {
         for example in
             blocks(&page, "console").flat_map(|block| block.split("$ puzzlelab ").skip(1))
@@ -29,14 +29,17 @@ fn the_examples_print_what_the_docs_show() {
             assert_eq!((ran.out + &ran.err).trim_end(), shown.trim_end(), "{line}");
             examples += 1;
         }
-        for config in blocks(&page, "toml")
-            .filter(|config| !config.contains("[table.") && !config.contains("[figure."))
-        {
+        // These depend on the configs before them, and the tests below run them in order.
+        let is_dependent = |config: &str| {
+            ["[table.", "[figure.", "\nanswers ="].iter().any(|key| config.contains(key))
+        };
+        for config in blocks(&page, "toml").filter(|config| !is_dependent(config)) {
             lab.write("c.toml", config);
-            lab.run("run c.toml --out c.toml/stop").says("stop: cannot write");
+            lab.run("run c.toml --dry-run").exits(0).prints(DRY_RUN_ENDED);
+            configs += 1;
         }
     }
-    assert!(examples > 10);
+    assert!(examples > 10 && configs > 5, "{examples} examples and {configs} configs");
 }
 
 fn page(name: &str) -> String {
@@ -55,6 +58,7 @@ fn each_recipe_gives_the_answer_that_is_shown() {
     for answer in blocks(&page, "text") {
         ran = ran.prints(&format!(".csv)\n{answer}"));
     }
+    assert!(blocks(&page, "sh").count() > 0);
     for command in blocks(&page, "sh") {
         lab.run(command.trim_start_matches("puzzlelab")).exits(0).prints("[");
     }

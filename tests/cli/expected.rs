@@ -3,7 +3,9 @@
 use crate::lab::*;
 
 fn expected(name: &str) -> Vec<Row> {
-    read_csv(&project("tests/data").join(name))
+    let rows = read_csv(&project("tests/data").join(name));
+    assert!(!rows.is_empty(), "{name} has no rows");
+    rows
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn each_export_is_marked_as_a_teacher_would() {
     {
         let (lab, _) = case(folder, |config| config.replace("xlsx", ending));
         assert!(
-            lab.table("hw/marks").iter().all(|row| row["verdict"] == "valid"),
+            lab.nonempty_table("hw/marks").iter().all(|row| row["verdict"] == "valid"),
             "{folder} {ending}"
         );
     }
@@ -207,7 +207,7 @@ fn the_latest_submission_counts_and_the_run_says_how_it_knows() {
     let (lab, ran) = with_times(["1/10/26", "2/9/26"]);
     ran.says("dates are read with the month first");
     assert_eq!(cells(&lab, "review", "reason"), "dates");
-    assert!(!with_times(["1/10/26", "2/10/26"]).1.err.contains("warning"));
+    assert!(!with_times(["1/10/26", "2/10/26"]).1.exits(0).err.contains("warning"));
     with_times(["1/10/26", "day 2"]).1.prints("furthest down").says("\"day 2\" on line 3");
 }
 

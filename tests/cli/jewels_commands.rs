@@ -23,7 +23,9 @@ fn a_pendant_of_another_shape_names_the_board_that_fits() {
 #[test]
 fn cells_are_read_and_shown_as_first_cell_says() {
     run("jewels solve DREREDEDR --first-cell 0").exits(0).prints("\n4 4 5 7\n");
-    run("jewels solve DREREDEDR --first-cell (1,1)").prints("start  (2,2)  (2,2)  (2,3)  (3,2)");
+    run("jewels solve DREREDEDR --first-cell (1,1)")
+        .exits(0)
+        .prints("start  (2,2)  (2,2)  (2,3)  (3,2)");
     assert_eq!(run("jewels solve DEDEEEDED --first-cell 1 --json").json()["moves"][0], "B2");
     let cast = run("jewels cast DREREDEDR 5 5 6 8 --first-cell 1 --json").json();
     assert_eq!([&cast["verdict"], &cast["moves"][3]], ["shortest", "B3"]);
@@ -134,17 +136,19 @@ fn frames(svg: &str) -> Vec<[f64; 4]> {
 #[test]
 fn every_tree_keeps_its_pendants_apart_and_on_the_slide() {
     let lab = Lab::new();
-    for pendant in [
-        "DR/RE --board 2x2",
-        "DREREDEDR",
-        "EEEEEEEEE",
-        "BBAAAA --board 1x6 --jewels ABCDEFGHI --max-nodes 999 --method search",
+    for (pendant, status) in [
+        ("DR/RE --board 2x2", 0),
+        ("DREREDEDR", 0),
+        ("EEEEEEEEE", 0),
+        ("BBAAAA --board 1x6 --jewels ABCDEFGHI --max-nodes 999 --method search", 3),
     ] {
-        lab.run(&format!("jewels solve {pendant} --tree t.svg --strategy {}", SEARCHES.join(",")));
+        lab.run(&format!("jewels solve {pendant} --tree t.svg --strategy {}", SEARCHES.join(",")))
+            .exits(status);
         for strategy in SEARCHES {
             let name = format!("t-{strategy}.svg");
             let frames = frames(&lab.read(&name));
             std::fs::remove_file(lab.path(&name)).unwrap();
+            assert!(!frames.is_empty(), "{strategy} from {pendant}");
             assert_eq!(frames.len() == 1, pendant == "EEEEEEEEE");
             for (place, [left, top, right, bottom]) in frames.iter().enumerate() {
                 assert!(*left > 20.0 && *right < 1580.0 && *top > 120.0 && *bottom < 800.0);
@@ -208,6 +212,6 @@ fn the_textbook_searches_give_the_same_table() {
         "[jewels.x]\nboard = '2x3'\nstrategies = ['bfs', 'bidirectional']\nmethod = 'search'",
     );
     let mut textbook = lab.command("run c.toml --out textbook");
-    Ran::from(textbook.env("PUZZLELAB_TEXTBOOK", "1").output().unwrap()).exits(0);
+    Ran::of(textbook.env("PUZZLELAB_TEXTBOOK", "1")).exits(0);
     assert_same(&lab.tables("results/c"), &lab.tables("textbook"));
 }

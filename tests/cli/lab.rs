@@ -4,9 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
+use crate::process::Process;
+
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_puzzlelab");
 pub const CACHE: &str = ".cache";
 pub const TABLES_ONLY: &str = "[output]\ncharts = []\nreports = []\n";
+/// The last words of a dry run that has accepted its config.
+pub const DRY_RUN_ENDED: &str = "Nothing was written.";
 
 pub const SEARCHES: [&str; 10] = [
     "bfs",
@@ -107,6 +111,12 @@ impl From<Output> for Ran {
 }
 
 impl Ran {
+    /// Runs the command to its end.
+    #[track_caller]
+    pub fn of(command: &mut Command) -> Self {
+        Process::spawn(command).wait().into()
+    }
+
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, Some(status), "{}", self.err);
@@ -168,9 +178,11 @@ impl Lab {
     }
 
     pub fn copy_in(&self, from: &str, to: &str) {
-        files(&project(from))
-            .into_iter()
-            .for_each(|(name, bytes)| self.write(&format!("{to}/{name}"), bytes));
+        let files = files(&project(from));
+        assert!(!files.is_empty(), "{from} has no files");
+        for (name, bytes) in files {
+            self.write(&format!("{to}/{name}"), bytes);
+        }
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -179,6 +191,14 @@ impl Lab {
 
     pub fn table(&self, name: &str) -> Vec<Row> {
         read_csv(&self.path(&format!("results/c/{name}.csv")))
+    }
+
+    /// As [`Self::table`], for checks of every row, which an empty table would pass.
+    #[track_caller]
+    pub fn nonempty_table(&self, name: &str) -> Vec<Row> {
+        let rows = self.table(name);
+        assert!(!rows.is_empty(), "{name} has no rows");
+        rows
     }
 
     pub fn tables(&self, dir: &str) -> Files {
@@ -204,8 +224,15 @@ impl Lab {
         command
     }
 
+    #[track_caller]
     pub fn run(&self, line: &str) -> Ran {
-        self.command(line).output().unwrap().into()
+        Ran::of(&mut self.command(line))
+    }
+
+    /// Runs `query` on `results/c`.
+    #[track_caller]
+    pub fn query(&self, sql: &str, flags: &str) -> Ran {
+        Ran::of(self.command(&format!("query results/c {flags}")).arg(sql))
     }
 
     /// Runs after some shell commands that set limits, where the system enforces them.
@@ -213,14 +240,9 @@ impl Lab {
         if !cfg!(target_os = "linux") {
             return self.run(line);
         }
-        let script = format!("{limits}; exec \"$0\" \"$@\"");
-        self.program("sh")
-            .args(["-c", &script])
-            .args(invocation())
-            .args(words(line))
-            .env("RAYON_NUM_THREADS", "2")
-            .output()
-            .unwrap()
-            .into()
+        let script = format!("set -e; {limits}; exec \"$0\" \"$@\"");
+        let mut shell = self.program("sh");
+        shell.args(["-c", &script]).args(invocation()).args(words(line));
+        Ran::of(shell.env("RAYON_NUM_THREADS", "2"))
     }
 }

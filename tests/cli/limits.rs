@@ -16,15 +16,25 @@ pub fn caps() -> String {
     format!("ulimit -v {}; {}", kilobytes(2_000_000, 700_000), time_cap())
 }
 
+/// A dry run checks every limit, without the time that a sweep at the limit would take.
 fn dry_run(lab: &Lab) -> Ran {
-    // Building the experiments checks every limit. Stopping at the folder saves running them.
-    lab.run_limited(&caps(), "run c.toml --out c.toml/stop").exits(2)
+    lab.run_limited(&caps(), "run c.toml --dry-run")
+}
+
+#[track_caller]
+fn assert_accepted(lab: &Lab) {
+    dry_run(lab).exits(0).prints(DRY_RUN_ENDED);
+}
+
+#[track_caller]
+fn assert_refused(lab: &Lab, limit: &str) {
+    dry_run(lab).exits(2).says(limit);
 }
 
 #[track_caller]
 fn check(inside: &str, outside: &str, limit: &str) {
-    dry_run(&Lab::with(inside)).says("stop: cannot write");
-    dry_run(&Lab::with(outside)).says(limit);
+    assert_accepted(&Lab::with(inside));
+    assert_refused(&Lab::with(outside), limit);
 }
 
 fn run_capped(experiment: &str) -> Lab {
@@ -45,7 +55,7 @@ fn the_rows_of_a_from_file() {
     lab.write("in.csv", format!("dice\n{}", "1\n".repeat(1_000_000)));
     lab.run_limited(&caps(), "run c.toml").exits(0).says("1,000,000 sets");
     lab.write("in.csv", format!("dice\n{}", "1\n".repeat(1_000_001)));
-    dry_run(&lab).says("limit of 1,000,000");
+    assert_refused(&lab, "limit of 1,000,000");
 }
 
 #[test]
@@ -53,15 +63,15 @@ fn dice_in_a_set() {
     for (rules, most) in [("classroom", 100), ("countdown", 8)] {
         let sample = |count| format!("[dice.x]\nrules = '{rules}'\ncount = {count}\nsample = 3");
         assert_eq!(run_capped(&sample(most)).table("x/sets").len(), 3);
-        dry_run(&Lab::with(&sample(most + 1))).says(&format!("is {most};"));
+        assert_refused(&Lab::with(&sample(most + 1)), &format!("is {most};"));
     }
 }
 
 #[test]
 fn targets_and_faces() {
     run_capped("[dice.x]\ncount = 1\ntargets = '1..100000'\nfaces = '1..1000'");
-    dry_run(&Lab::with("[dice.x]\ntargets = '0..100000'")).says("limit is 100,000");
-    dry_run(&Lab::with("[dice.x]\nfaces = '0..1000'")).says("limit is 1,000");
+    assert_refused(&Lab::with("[dice.x]\ntargets = '0..100000'"), "limit is 100,000");
+    assert_refused(&Lab::with("[dice.x]\nfaces = '0..1000'"), "limit is 1,000");
     check(
         "[dice.x]\ntargets = 'd100*d1000'",
         "[dice.x]\ntargets = 'd101*d1000'",
@@ -100,9 +110,9 @@ fn the_size_of_a_board() {
         )
     };
     assert_eq!(run_capped(&board("100x100", "algebra")).table("x/starts")[0]["status"], "solved");
-    dry_run(&Lab::with(&board("73x137", "algebra"))).says("10,000 cells");
+    assert_refused(&Lab::with(&board("73x137", "algebra")), "10,000 cells");
     assert_eq!(run_capped(&board("8x8", "bfs")).table("x/starts")[0]["status"], "limit");
-    dry_run(&Lab::with(&board("5x13", "bfs"))).says("2^64");
+    assert_refused(&Lab::with(&board("5x13", "bfs")), "2^64");
 }
 
 #[test]
@@ -151,7 +161,7 @@ fn the_work_of_one_set() {
 fn a_weight_is_held_exactly_or_refused() {
     let dice = |count| format!("[dice.x]\nfaces = [1, 1, 1, 1]\ncount = {count}\ntargets = 1");
     assert_eq!(number(&run_capped(&dice(63)).table("x/sets")[0], "weight"), 1 << 126);
-    dry_run(&Lab::with(&dice(64))).says("128 bits");
+    assert_refused(&Lab::with(&dice(64)), "128 bits");
 }
 
 #[test]
@@ -205,11 +215,11 @@ fn a_family_shares_its_targets_and_is_refused_copies_of_a_long_list() {
     for kind in ["dice", "problems"] {
         let lab = Lab::with(&format!("[{kind}.x]\ntargets = '1..100000'\n{family}"));
         let cap = format!("ulimit -d {}; {}", kilobytes(300_000, 300_000), time_cap());
-        lab.run_limited(&cap, "run c.toml --out c.toml/stop").says("stop: cannot write");
+        lab.run_limited(&cap, "run c.toml --dry-run").exits(0).prints(DRY_RUN_ENDED);
     }
     let lab = Lab::with(&format!("[dice.x]\nfrom = 'in.csv'\n{family}"));
     lab.write("in.csv", format!("dice\n{}", "1 2 3\n".repeat(100_000)));
-    dry_run(&lab).says("limit of 1 GiB");
+    assert_refused(&lab, "limit of 1 GiB");
 }
 
 #[test]
@@ -231,10 +241,11 @@ fn questions_in_a_handout() {
         "class.csv",
         String::from_iter((0..=1_000).map(|it| format!("name{}\n", " x".repeat(it)))),
     );
-    for (each, says) in [(50, "stop: cannot write"), (51, "limit is 50,000")] {
-        lab.configure(&format!("[problems.x]\nfrom = 'class.csv'\nhandout = true\neach = {each}"));
-        dry_run(&lab).says(says);
-    }
+    let sheets = |each| format!("[problems.x]\nfrom = 'class.csv'\nhandout = true\neach = {each}");
+    lab.configure(&sheets(50));
+    assert_accepted(&lab);
+    lab.configure(&sheets(51));
+    assert_refused(&lab, "limit is 50,000");
     let boards = |sample| {
         format!(
             "[jewels.x]\nboard = '100x100'\nstrategies = ['algebra']\nhandout = true\nsample = {sample}"

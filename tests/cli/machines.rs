@@ -1,5 +1,7 @@
 //! What differs on other people's machines.
 
+use std::collections::BTreeSet;
+
 use crate::lab::*;
 
 #[test]
@@ -15,15 +17,18 @@ fn many_experiments_need_few_open_files() {
 #[test]
 fn a_name_may_change_in_letter_case_alone() {
     let lab = Lab::after("[dice.Week1]");
+    let folders = || -> BTreeSet<String> {
+        lab.tables("results/c").keys().map(|name| name.split('/').next().unwrap().into()).collect()
+    };
     lab.configure("[dice.week1]");
     lab.run("run c.toml").exits(0).says("week1: unchanged");
-    assert!(lab.tables("results/c").keys().all(|name| name.starts_with("week1/")));
+    assert_eq!(folders(), ["week1".into()].into());
     assert!(!lab.read("results/c/manifest.toml").contains("Week1"));
     // A run that was killed halfway through such a change.
     std::fs::rename(lab.path("results/c/week1"), lab.path("results/c/WEEK1 (renaming)")).unwrap();
     lab.configure("[dice.WEEK1]");
     lab.run("run c.toml").exits(0).says("WEEK1: unchanged");
-    assert!(lab.tables("results/c").keys().all(|name| name.starts_with("WEEK1/")));
+    assert_eq!(folders(), ["WEEK1".into()].into());
 }
 
 #[test]

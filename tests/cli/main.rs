@@ -31,6 +31,7 @@ mod overrides;
 mod paper;
 mod pictures;
 mod problems;
+mod process;
 mod questions;
 mod released;
 mod reports;

@@ -161,7 +161,7 @@ fn a_handout_has_a_page_for_each_person_and_no_solution() {
                 && key.contains("Lind, Bo (00911)")
                 && !key.contains("<b>")
         );
-        for solution in column(&lab.table(table), solution) {
+        for solution in column(&lab.nonempty_table(table), solution) {
             let solution =
                 solution.replace(" * ", " × ").replace(" / ", " ÷ ").replace(" - ", " − ");
             assert!(key.contains(&solution) && !handout.contains(&solution), "{solution}");

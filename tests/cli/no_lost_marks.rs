@@ -53,6 +53,14 @@ impl Layout {
     }
 }
 
+/// Whether `words` occurs other than inside a longer word, as "min" does in "determine".
+fn contains_words(text: &str, words: &str) -> bool {
+    text.match_indices(words).any(|(start, _)| {
+        !text[..start].ends_with(char::is_alphabetic)
+            && !text[start + words.len()..].starts_with(char::is_alphabetic)
+    })
+}
+
 #[test]
 fn every_right_answer_earns_its_point_or_its_person_is_named() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(22);
@@ -122,12 +130,13 @@ fn every_right_answer_earns_its_point_or_its_person_is_named() {
         let scores = lab.table("x/scores");
         let warnings = ran.err.lines().filter(|line| line.starts_with("warning")).map(String::from);
         let plain = |text: &str| text.to_lowercase().replace("e\u{301}", "é").replace('’', "'");
-        let named =
-            plain(&String::from_iter(warnings.chain(column(&lab.table("x/review"), "who"))));
+        let named = plain(
+            &warnings.chain(column(&lab.table("x/review"), "who")).collect::<Vec<_>>().join("\n"),
+        );
         for (place, person) in class.iter().enumerate() {
             let has_point = scores.get(place).is_some_and(|row| row["total_points"] == "1.0000");
             assert!(
-                has_point || named.contains(&plain(person.name)),
+                has_point || contains_words(&named, &plain(person.name)),
                 "{}\n{}\n{}\n{ran:?}",
                 person.name,
                 lab.read("class.csv"),

@@ -3,7 +3,7 @@
 use crate::lab::*;
 
 fn cells(lab: &Lab, sql: &str) -> Vec<String> {
-    let ran: Ran = lab.command("query results/c --csv").arg(sql).output().unwrap().into();
+    let ran = lab.query(sql, "--csv");
     let rows = ran.exits(0).out;
     rows.lines().skip(1).flat_map(|row| row.split(',')).map(String::from).collect()
 }
@@ -16,6 +16,7 @@ fn assert_near(lab: &Lab, sql: &str, wanted: &str) {
         format!("{:.places$}", found.parse::<f64>().unwrap() * (1.0 + 1e-14))
     };
     let found = cells(lab, sql);
+    assert_eq!(found.len(), wanted.split(' ').count(), "{found:?}");
     assert_eq!(Vec::from_iter(found.iter().zip(wanted.split(' ')).map(rounded)).join(" "), wanted);
 }
 
@@ -133,9 +134,6 @@ fn a_users_numbers_may_be_long_have_exponents_or_be_missing() {
 fn a_margin_needs_enough_values_for_their_skewness() {
     let lab =
         Lab::after("[dice.d]\ncount = 1\n[jewels.p]\nstrategies = ['ids']\nsample = 30\nseed = 20");
-    let ask = |sql: &str| -> Ran {
-        lab.command("query results/c --csv").arg(sql).output().unwrap().into()
-    };
     let of_first = |x: &str, rows: u32| {
         format!("select margin({x}) is null from 'd/targets' where target <= {rows}")
     };
@@ -147,7 +145,7 @@ fn a_margin_needs_enough_values_for_their_skewness() {
         (of_first("pow(target, 3)", 58), false),
         ("select margin(expanded) is null from 'p/starts'".into(), true),
     ] {
-        let ran = ask(&sql).exits(0);
+        let ran = lab.query(&sql, "--csv").exits(0);
         assert_eq!(ran.out.ends_with("\n1\n"), is_empty, "{sql}");
         assert_eq!(ran.err.contains("too few or too skewed"), is_empty, "{sql}");
     }

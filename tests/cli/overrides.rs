@@ -19,7 +19,8 @@ fn an_override_gives_the_tables_of_the_edited_file_and_is_recorded() {
         --set jewels.p.vary.wrap=[true] --set jewels.p.strategies=['ids','bfs']";
     lab.run(&format!("run c.toml {flags}")).exits(0);
     assert_same(&lab.tables("results/c"), &edited.tables("results/c"));
-    assert!(lab.read("results/c/manifest.toml").contains("\"output.csv=semicolon\""));
+    let manifest = lab.read("results/c/manifest.toml");
+    assert!(manifest.contains("\nset = ") && manifest.contains("\"output.csv=semicolon\""));
     lab.run(&format!("run c.toml {flags}")).exits(0).says("classroom: unchanged");
 
     lab.run("run c.toml").exits(0);
@@ -33,7 +34,7 @@ fn shards_are_merged_only_under_the_overrides_that_made_them() {
     for shard in ["1/2", "2/2"] {
         lab.run(&format!("run c.toml --shard {shard} --set dice.d.count=3")).exits(0);
     }
-    lab.run("merge c.toml").exits(2);
+    lab.run("merge c.toml").exits(2).says("from other settings");
     lab.run("merge c.toml --set dice.d.count=3").exits(0);
     assert_eq!(lab.table("d/sets").len(), 216);
 }
@@ -50,11 +51,11 @@ fn an_error_names_the_flag() {
         ("count=7", "put its section and a dot before the key"),
         ("dice.classroom=7", "[dice.classroom] is a section; add a dot and a key"),
         ("dice.classroom.cuont=7", "did you mean `count`?"),
-        ("dice.classroom.count=seven", "count: "),
+        ("dice.classroom.count=seven", "\"seven\" is not a whole number"),
         ("dice.classroom.count", "this takes a key and a value"),
         ("dice..count=1", "this takes a key and a value"),
         ("table.t.digits.sets=2", "`digits` is a value, not a table, at c.toml:"),
-        ("table.t.where=setts>1", "setts"),
+        ("table.t.where=setts>1", "there is no column `setts`"),
         ("jewels.p.strategies=[bfs,ids]", "The value is not TOML"),
     ] {
         let ran = lab.run(&format!("run c.toml --set {flag}")).exits(2).says(message);

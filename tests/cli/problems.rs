@@ -61,11 +61,11 @@ fn the_summaries_follow_from_the_problems_whatever_route_made_them() {
                     .map_or(ratings.is_empty(), |shown: f64| (shown - mean).abs() < 0.000_051)
             );
         };
-        lab.table("x/targets")
+        lab.nonempty_table("x/targets")
             .iter()
             .step_by(7)
             .for_each(|row| check(row, &["dice_count", "target"]));
-        for summary in lab.table("x/summary") {
+        for summary in lab.nonempty_table("x/summary") {
             check(&summary, &["dice_count"]);
             let is_hardest = |row: &&Row| {
                 row["dice_count"] == summary["dice_count"] && row["rating"] == summary["max_rating"]

@@ -66,7 +66,7 @@ fn a_failed_sweep_leaves_no_answer_from_rows_that_were_replaced() {
     let too_hard =
         "[dice.z]\ncount = 8\nrules = 'boxed'\nfaces = '90..99'\ntargets = 99999989\nsample = 1";
     lab.write("c.toml", lab.read("c.toml").replace("1..3", "1..4") + "\n" + too_hard);
-    lab.run("run c.toml").exits(2);
+    lab.run("run c.toml").exits(2).says("error: z: ").says("work budget");
     assert_eq!(lab.table("d/sets").len(), 20);
     lab.run("query results/c \"select * from t\"").exits(2).says("the last run did not make it");
     lab.run("plot results/c").exits(0);

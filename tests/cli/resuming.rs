@@ -1,17 +1,17 @@
 //! Runs that are cut short carry on, to the same tables.
 
-use std::process::Child;
 use std::time::Instant;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::lab::*;
+use crate::process::{Process, TIMEOUT};
 
 const WORK: &str = "split_rows = 100_000\n[dice.a]\ncount = '6..7'\n[jewels.b]\nstrategies = ['bidirectional']\n[dice.c]\ncount = 8\ntables = []";
 
-fn start(lab: &Lab, line: &str) -> Child {
-    lab.command(line).env("PUZZLELAB_CHECKPOINT_SECONDS", "0").spawn().unwrap()
+fn start(lab: &Lab, line: &str) -> Process {
+    Process::spawn(lab.command(line).env("PUZZLELAB_CHECKPOINT_SECONDS", "0"))
 }
 
 #[test]
@@ -27,15 +27,17 @@ fn seeded_kills_never_show_a_partial_file_or_need_force() {
         for line in
             lines.chain([if shards == 0 { "run c.toml" } else { "merge c.toml" }.to_owned()])
         {
+            let deadline = Instant::now() + TIMEOUT;
             // Each attempt may live longer than the last, so that one gets through.
             for attempt in 0.. {
+                assert!(Instant::now() < deadline, "`{line}` never finished");
                 let mut child = start(&lab, &line);
                 std::thread::sleep(
                     unbroken.mul_f64(random.random_range(0.0..0.04) * f64::from(attempt)),
                 );
-                let has_ended = child.try_wait().unwrap().is_some();
-                child.kill().unwrap();
-                let ran = Ran::from(child.wait_with_output().unwrap());
+                let has_ended = child.has_exited();
+                child.kill();
+                let ran = Ran::from(child.wait());
                 lab.tables("results/c")
                     .iter()
                     .for_each(|(name, bytes)| assert!(whole[name] == *bytes, "{name} is partial"));
@@ -54,19 +56,15 @@ fn seeded_kills_never_show_a_partial_file_or_need_force() {
 #[cfg(unix)]
 #[test]
 fn a_signal_saves_a_checkpoint_and_says_how_to_go_on() {
-    use nix::sys::signal::{Signal, kill};
+    use nix::sys::signal::Signal;
     let lab = Lab::with("[dice.a]\ncount = 20\ntables = []");
     let checkpoint = lab.path("results/c/.work/experiments/a/whole/checkpoint");
     let interrupted = |signal| {
         let before = std::fs::read(&checkpoint).ok();
         let mut child = start(&lab, "run c.toml --threads 1");
-        while std::fs::read(&checkpoint).ok().is_none_or(|now| Some(now) == before)
-            && child.try_wait().unwrap().is_none()
-        {
-            std::thread::sleep(std::time::Duration::from_millis(5));
-        }
-        kill(nix::unistd::Pid::from_raw(child.id() as i32), signal).unwrap();
-        Ran::from(child.wait_with_output().unwrap()).exits(130).says("same command again")
+        child.wait_until(|| std::fs::read(&checkpoint).is_ok_and(|now| Some(now) != before));
+        child.signal(signal);
+        Ran::from(child.wait()).exits(130).says("same command again")
     };
     interrupted(Signal::SIGINT);
     interrupted(Signal::SIGTERM).says("resuming");
@@ -108,19 +106,15 @@ fn failing_writes_lose_nothing() {
 #[cfg(unix)]
 #[test]
 fn under_nohup_a_hang_up_does_not_end_the_run() {
-    use nix::sys::signal::{Signal, kill};
+    use nix::sys::signal::Signal;
     let lab = Lab::with("[dice.a]\ncount = 20\ntables = []");
     let mut command = lab.program("nohup");
     command.args(invocation()).args(["run", "c.toml", "--threads", "1"]);
-    let mut child = command.env("PUZZLELAB_CHECKPOINT_SECONDS", "0").spawn().unwrap();
-    while !lab.path("results/c/.work/experiments/a/whole/checkpoint").exists() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    let process = nix::unistd::Pid::from_raw(child.id() as i32);
-    kill(process, Signal::SIGHUP).unwrap();
+    let mut child = Process::spawn(command.env("PUZZLELAB_CHECKPOINT_SECONDS", "0"));
+    child.wait_until(|| lab.path("results/c/.work/experiments/a/whole/checkpoint").exists());
+    child.signal(Signal::SIGHUP);
     std::thread::sleep(std::time::Duration::from_millis(800));
-    let has_ended = child.try_wait().unwrap().is_some();
-    let _ = kill(process, Signal::SIGTERM);
-    Ran::from(child.wait_with_output().unwrap()).exits(130);
-    assert!(!has_ended);
+    assert!(!child.has_exited());
+    child.signal(Signal::SIGTERM);
+    Ran::from(child.wait()).exits(130);
 }

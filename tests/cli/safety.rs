@@ -115,10 +115,14 @@ fn plot_never_empties_the_reports_for_want_of_a_manifest() {
     lab.run("plot results/c").exits(0);
     let manifest = lab.read("results/c/manifest.toml");
     let cut_at = |text: &str| &manifest[..manifest.find(text).unwrap()];
-    for damaged in ["rubbish", cut_at("[[experiments]]"), cut_at("[[files]]")] {
+    for (damaged, cause) in [
+        ("rubbish", "not a manifest"),
+        (cut_at("[[experiments]]"), "lists no experiment"),
+        (cut_at("[[files]]"), "lacks some files of `a`"),
+    ] {
         lab.write("results/c/manifest.toml", damaged);
         let before = files(&lab.path("results"));
-        lab.run("plot results/c --force").exits(2).says("manifest.toml");
+        lab.run("plot results/c --force").exits(2).says(cause);
         assert_same(&files(&lab.path("results")), &before);
     }
 }
@@ -129,11 +133,16 @@ fn a_manifest_that_lacks_a_file_is_not_up_to_date() {
     lab.write("c.toml", "[output]\ncharts = []\nsplit_rows = 100\n[dice.a]");
     lab.run("run c.toml").exits(0);
     let manifest = lab.read("results/c/manifest.toml");
-    for file in ["a/sets.csv", "a/sets-2.csv", "a/faces.csv", "report.html"] {
+    for (file, cause) in [
+        ("a/sets.csv", "lacks some files of `a`"),
+        ("a/sets-2.csv", "lacks some files of `a`"),
+        ("a/faces.csv", "lacks some files of `a`"),
+        ("report.html", "did not write this file"),
+    ] {
         let kept =
             manifest.split("[[files]]").filter(|part| !part.contains(&format!("\"{file}\"")));
         lab.write("results/c/manifest.toml", Vec::from_iter(kept).join("[[files]]"));
-        lab.run("run c.toml").exits(2).says("--force");
+        lab.run("run c.toml").exits(2).says(cause).says("--force");
     }
     lab.run("run c.toml --force").exits(0).says("a: 216 sets");
 }
@@ -185,9 +194,9 @@ fn a_number_with_three_digits_after_its_mark_is_read_as_the_rest_of_its_file_sho
         lab.write("results/c/x/summary.csv", original);
         ran
     };
-    saved(",", "7.02", "3,149").prints("3149");
-    saved(";", "7,02", "3.149").prints("3149");
-    saved(",", "7,02", "3,149").prints("3.149");
+    saved(",", "7.02", "3,149").exits(0).prints("\n3149.0000\n");
+    saved(";", "7,02", "3.149").exits(0).prints("\n3149.0000\n");
+    saved(",", "7,02", "3,149").exits(0).prints("\n3.1490\n");
     saved(",", "7", "3,149").exits(2).says("may group thousands");
 }
 
@@ -204,7 +213,7 @@ fn a_default_folder_belongs_to_the_config_that_wrote_it() {
         lab.run(line).exits(2).says("results of week1/c.toml").says("c-week2");
     }
     for flag in ["--force", "--dry-run", "--shard 1/2"] {
-        lab.run(&format!("run week2/c.toml {flag}")).exits(2).says("--out");
+        lab.run(&format!("run week2/c.toml {flag}")).exits(2).says("results of week1/c.toml");
     }
     lab.run("run week2/../week1/c.toml").exits(0).says("unchanged");
     assert_same(&files(&lab.path("results")), &before);

@@ -1,6 +1,7 @@
 //! Shards and `merge`.
 
 use crate::lab::*;
+use crate::process::Process;
 
 const WORK: &str = "split_rows = 20_000\n[dice.a]\ncount = '1..6'\n[dice.b]\nrules = 24\nsample = 700\ntables = ['sets', 'problems']\n[jewels.c]\nstrategies = ['bfs', 'dfs']";
 
@@ -8,10 +9,10 @@ const WORK: &str = "split_rows = 20_000\n[dice.a]\ncount = '1..6'\n[dice.b]\nrul
 fn shards_run_at_once_and_merge_to_a_single_runs_tables() {
     let lab = Lab::with(WORK);
     let shards: Vec<_> = (1..=5)
-        .map(|shard| lab.command(&format!("run c.toml --shard {shard}/5")).spawn().unwrap())
+        .map(|shard| Process::spawn(&mut lab.command(&format!("run c.toml --shard {shard}/5"))))
         .collect();
     for shard in shards {
-        Ran::from(shard.wait_with_output().unwrap()).exits(0);
+        Ran::from(shard.wait()).exits(0);
     }
     assert!(lab.tables("results").is_empty());
     lab.run("merge c.toml").exits(0);
@@ -54,6 +55,7 @@ fn shards_that_a_killed_merge_left_are_removed() {
     lab.run("run c.toml --shard 1/1").exits(0);
     let work = "results/c/.work/experiments";
     let shards = files(&lab.path(work));
+    assert!(shards.keys().any(|name| name.starts_with("a/")));
     for command in ["merge c.toml", "merge c.toml", "run c.toml"] {
         shards.iter().for_each(|(name, bytes)| lab.write(&format!("{work}/{name}"), bytes));
         lab.run(command).exits(0);
@@ -75,7 +77,7 @@ fn the_slurm_script_keeps_array_and_dependency_from_the_merge() {
     script.arg(project("scripts/slurm.sh")).env("PUZZLELAB", lab.path("bin/program"));
     script.env("PATH", format!("{}:/usr/bin:/bin", lab.path("bin").display()));
     let options = "--array=1-4%2 --time=5 -d afterok:3 --dependency afterany:2 -a1-4 -A lab";
-    Ran::from(script.args(["c.toml", "4"]).args(words(options)).output().unwrap()).exits(0);
+    Ran::of(script.args(["c.toml", "4"]).args(words(options))).exits(0);
     let submitted = lab.read("submitted");
     let (array, merge) = submitted.split_once('\n').unwrap();
     assert!(array.contains(options), "{array}");
@@ -88,13 +90,11 @@ fn the_slurm_script_keeps_array_and_dependency_from_the_merge() {
     let mut script = lab.program("sh");
     script.arg(project("scripts/slurm.sh")).args(["c.toml", "1001"]);
     script.env("PATH", format!("{}:/usr/bin:/bin", lab.path("bin").display()));
-    Ran::from(script.env("PUZZLELAB", "program").env("OUT", "there").output().unwrap())
-        .exits(0)
-        .says("index 1,000");
+    Ran::of(script.env("PUZZLELAB", "program").env("OUT", "there")).exits(0).says("index 1,000");
     let submitted = lab.read("submitted");
     let job = submitted.lines().nth(2).unwrap().split_once("slurm.sh ").unwrap().1;
     let mut job_script = lab.program("/bin/sh");
     job_script.arg(project("scripts/slurm.sh")).args(words(job)).env_remove("PUZZLELAB");
-    Ran::from(job_script.env("SLURM_ARRAY_TASK_ID", "1").output().unwrap()).exits(0);
+    Ran::of(job_script.env("SLURM_ARRAY_TASK_ID", "1")).exits(0);
     assert!(lab.path("there").exists());
 }

@@ -6,10 +6,6 @@ use crate::limits::caps;
 const SWEEPS: &str =
     "[dice.d]\ncount = '1..5'\n[jewels.j]\nboard = '2x2'\nstrategies = ['bfs', 'ids']\n";
 
-fn query(lab: &Lab, sql: &str, flags: &str) -> Ran {
-    lab.command(&format!("query results/c {flags}")).arg(sql).output().unwrap().into()
-}
-
 #[test]
 fn sql_means_what_a_spreadsheets_user_expects() {
     let lab = Lab::after(SWEEPS);
@@ -58,7 +54,7 @@ fn sql_means_what_a_spreadsheets_user_expects() {
         ("select count(*) from 'd/sets' a join 'd/sets' b on a.dice = b.dice", "9330"),
     ];
     for (sql, rows) in answers {
-        let ran = query(&lab, sql, "--csv").exits(0);
+        let ran = lab.query(sql, "--csv").exits(0);
         assert_eq!(
             (ran.out.split_once('\n').unwrap().1.trim_end(), &*ran.err),
             (rows, ""),
@@ -98,12 +94,13 @@ fn sql_means_what_a_spreadsheets_user_expects() {
         ("select percentile(expanded, 0.9) from 'j/starts'", "percentile(x, 90)"),
     ];
     for (sql, message) in errors {
-        query(&lab, sql, "").exits(2).says(message);
+        lab.query(sql, "").exits(2).says(message);
     }
-    query(&lab, "select count(die_1 > 3) from 'd/sets'", "").exits(0).says("write sum(die_1 > 3)");
-    query(&lab, "select mean(ln(expanded)) from 'j/starts'", "").exits(0).says("no logarithm");
-    query(&lab, "select geomean(expanded) from 'j/starts'", "").exits(0).says("0 or less");
-    query(&lab, "select weight % 2, 7 / 2 % 2 from 'd/sets'", "--csv")
+    lab.query("select count(die_1 > 3) from 'd/sets'", "").exits(0).says("write sum(die_1 > 3)");
+    lab.query("select mean(ln(expanded)) from 'j/starts'", "").exits(0).says("no logarithm");
+    lab.query("select geomean(expanded) from 'j/starts'", "").exits(0).says("0 or less");
+    lab.query("select weight % 2, 7 / 2 % 2 from 'd/sets'", "--csv")
+        .exits(0)
         .prints("weight % 2,7 / 2 % 2\n");
 }
 
@@ -117,7 +114,7 @@ fn a_long_table_is_joined_from_either_side() {
         ("'short/sets' b left join 'long/sets' a on a.die_2 = b.die_1 + 6", "[1],0"),
     ] {
         let sql = format!("select b.dice, count(a.dice) from {tables} group by 1 limit 1");
-        assert_eq!(query(&lab, &sql, "--csv").exits(0).out.lines().nth(1), Some(rows), "{sql}");
+        assert_eq!(lab.query(&sql, "--csv").exits(0).out.lines().nth(1), Some(rows), "{sql}");
     }
 }
 
@@ -125,15 +122,15 @@ fn a_long_table_is_joined_from_either_side() {
 fn deep_nesting_is_an_error_and_no_crash() {
     let lab = Lab::after(SWEEPS);
     let chain = |terms: usize| format!("select {}", vec!["1"; terms].join("+"));
-    query(&lab, &chain(300), "--csv").exits(0).prints("\n300\n");
-    query(&lab, &chain(4_000), "").exits(2).says("steps deep");
-    query(&lab, &format!("select {}1", "not ".repeat(4_000)), "").exits(2).says("steps deep");
+    lab.query(&chain(300), "--csv").exits(0).prints("\n300\n");
+    lab.query(&chain(4_000), "").exits(2).says("steps deep");
+    lab.query(&format!("select {}1", "not ".repeat(4_000)), "").exits(2).says("steps deep");
     let brackets = format!("select {}1{}", "(".repeat(4_000), ")".repeat(4_000));
-    query(&lab, &brackets, "").exits(2).says("too many brackets");
+    lab.query(&brackets, "").exits(2).says("too many brackets");
     let guarded =
         |inner: String, _| format!("(select {inner} + die_2 from 'd/sets' group by die_1)");
     let nested = format!("select {}", (0..40).fold("1".into(), guarded));
-    query(&lab, &nested, "").exits(2).says("nested too deeply");
+    lab.query(&nested, "").exits(2).says("nested too deeply");
 }
 
 #[test]
@@ -141,11 +138,11 @@ fn a_count_past_63_bits_becomes_a_decimal_with_a_warning() {
     let lab = Lab::after(
         "[dice.d]\ncount = 2\n[jewels.j]\njewels = 'ABCDEF'\nstrategies = ['bfs-tree']\nsample = 50",
     );
-    query(&lab, "select sum(pow(2, 62)) from 'd/sets'", "--csv")
+    lab.query("select sum(pow(2, 62)) from 'd/sets'", "--csv")
         .exits(0)
         .prints("\n166020696663386000000.0000")
         .says("63 bits");
-    query(&lab, "select max(expanded) > 1e19 from 'j/starts'", "--csv")
+    lab.query("select max(expanded) > 1e19 from 'j/starts'", "--csv")
         .exits(0)
         .prints("\n1\n")
         .says("63 bits");
@@ -155,13 +152,10 @@ fn a_count_past_63_bits_becomes_a_decimal_with_a_warning() {
 fn query_prints_aligned_text_or_json() {
     let lab = Lab::after(SWEEPS);
     let sql = "select dice, die_2, difficulty_pct as pct from 'd/sets' limit 1";
-    assert_eq!(query(&lab, sql, "").out, "  dice  die_2      pct\n  [1]          99.3056\n");
-    assert_eq!(
-        query(&lab, sql, "--json").out,
-        "{\"dice\":\"[1]\",\"die_2\":null,\"pct\":99.3056}\n"
-    );
-    query(&lab, "select * from 'd/sets'", "").exits(0).says("the first 1,000 of 9,330 rows");
-    assert!(!query(&lab, "select char(27) as \"\u{1B}\"", "").exits(0).out.contains('\u{1B}'));
+    assert_eq!(lab.query(sql, "").out, "  dice  die_2      pct\n  [1]          99.3056\n");
+    assert_eq!(lab.query(sql, "--json").out, "{\"dice\":\"[1]\",\"die_2\":null,\"pct\":99.3056}\n");
+    lab.query("select * from 'd/sets'", "").exits(0).says("the first 1,000 of 9,330 rows");
+    assert!(!lab.query("select char(27) as \"\u{1B}\"", "").exits(0).out.contains('\u{1B}'));
 }
 
 #[test]
@@ -202,14 +196,12 @@ fn a_colleagues_sql_can_only_read_and_always_ends() {
 #[cfg(unix)]
 #[test]
 fn a_long_query_shows_progress_and_stops_on_ctrl_c() {
-    use std::io::BufRead;
+    use crate::process::Process;
     let lab = Lab::after(SWEEPS);
     let slow = "select count(*) from 'd/sets' a, 'd/sets' b where length(printf('%.*c', 9999, a.dice || b.dice)) = 1";
-    let mut child = lab.command("query results/c").arg(slow).spawn().unwrap();
-    let mut news = String::new();
-    std::io::BufReader::new(child.stderr.take().unwrap()).read_line(&mut news).unwrap();
-    assert!(news.starts_with("query: read "), "{news}");
-    nix::sys::signal::kill(nix::unistd::Pid::from_raw(child.id() as i32), nix::sys::signal::SIGINT)
-        .unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    let mut query = Process::spawn(lab.command("query results/c").arg(slow));
+    let progress = query.first_stderr_line();
+    assert!(progress.starts_with("query: read "), "{progress}");
+    query.signal(nix::sys::signal::SIGINT);
+    Ran::from(query.wait()).exits(130);
 }

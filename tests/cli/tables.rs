@@ -34,7 +34,7 @@ fn dice_summaries_follow_from_the_long_tables() {
         let mean = |sets: &[&Row]| {
             decimal(100 * sum(sets, "unsolvable_targets"), targets * sets.len() as u128)
         };
-        for summary in lab.table("x/summary") {
+        for summary in lab.nonempty_table("x/summary") {
             let mut sets = having(&all_sets, &[("dice_count", &summary["dice_count"])]);
             assert_eq!(summary["mean_difficulty_pct"], mean(&sets));
             assert_eq!(
@@ -64,7 +64,7 @@ fn dice_summaries_follow_from_the_long_tables() {
             );
             assert_eq!(summary["max_difficulty_pct"], sets[sets.len() - 1]["difficulty_pct"]);
         }
-        for level in lab.table("x/histogram") {
+        for level in lab.nonempty_table("x/histogram") {
             let sets = having(
                 &all_sets,
                 &[
@@ -74,7 +74,7 @@ fn dice_summaries_follow_from_the_long_tables() {
             );
             assert_eq!(number(&level, "sets"), sets.len() as u128);
         }
-        for target in lab.table("x/targets") {
+        for target in lab.nonempty_table("x/targets") {
             let rows = having(
                 &problems,
                 &[("dice_count", &target["dice_count"]), ("target", &target["target"])],
@@ -84,7 +84,7 @@ fn dice_summaries_follow_from_the_long_tables() {
                 decimal(100 * sum(&rows, "solvable"), rows.len() as u128)
             );
         }
-        for face in if keys.contains("boxed") { vec![] } else { lab.table("x/faces") } {
+        for face in if keys.contains("boxed") { vec![] } else { lab.nonempty_table("x/faces") } {
             let sets = having(
                 &all_sets,
                 &[
@@ -112,7 +112,7 @@ fn dice_summaries_follow_from_the_long_tables() {
 #[test]
 fn a_sweep_equals_trying_every_list_of_operators() {
     let lab = Lab::after("[dice.x]\ncount = '1..5'");
-    for set in lab.table("x/sets") {
+    for set in lab.nonempty_table("x/sets") {
         let mut dice =
             set["dice"].trim_matches(['[', ']']).split(' ').map(|die| die.parse::<i64>().unwrap());
         let first = vec![dice.next().unwrap()];
@@ -149,7 +149,7 @@ fn jewels_summaries_follow_from_the_starts() {
     };
     let with_status =
         |row: &Row, status| having(&starts, &[("strategy", &row["strategy"]), ("status", status)]);
-    for summary in lab.table("x/summary") {
+    for summary in lab.nonempty_table("x/summary") {
         let solved = with_status(&summary, "solved");
         check(&summary, &solved);
         assert_eq!(
@@ -165,13 +165,13 @@ fn jewels_summaries_follow_from_the_starts() {
             assert_eq!(number(&summary, status), with_status(&summary, status).len() as u128);
         }
     }
-    for row in lab.table("x/by_length") {
+    for row in lab.nonempty_table("x/by_length") {
         let solved =
             having(with_status(&row, "solved"), &[("optimal_length", &row["optimal_length"])]);
         check(&row, &solved);
         assert_eq!(row["example"], solved.first().map_or("", |start| &start["start"]));
     }
-    for row in lab.table("x/effort") {
+    for row in lab.nonempty_table("x/effort") {
         let within = with_status(&row, "solved")
             .into_iter()
             .filter(|start| number(start, "expanded") <= number(&row, "expanded_up_to"));
@@ -236,7 +236,7 @@ fn branching_factors_and_bounds_follow_from_the_starts() {
         "[jewels.x]\nboard = '2x3'\nstrategies = ['bfs', 'ids', 'greedy', 'algebra']\nheuristic = 'exact'",
     );
     let starts = lab.table("x/starts");
-    let rows = lab.table("x/branching");
+    let rows = lab.nonempty_table("x/branching");
     let lengths = starts.iter().filter_map(|row| row["optimal_length"].parse::<usize>().ok());
     assert_eq!(rows.len(), 4 * lengths.max().unwrap());
     for row in rows.iter().filter(|row| row["strategy"] != "algebra") {

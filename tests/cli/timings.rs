@@ -45,6 +45,7 @@ fn timing_really_searches_within_the_limit_and_changes_no_other_table() {
     assert_same(&tables, &plain.tables("results/c"));
     let rows = Vec::from_iter(timed.table("j/timings").into_iter().zip(timed.table("j/starts")));
     assert!(rows.iter().any(|(real, _)| real["status"] == "limit"));
+    assert!(rows.iter().any(|(real, _)| real["status"] == "solved"));
     for (real, derived) in rows.iter().filter(|(real, _)| real["status"] != "limit") {
         assert!(
             ["start", "strategy", "status", "expanded"]

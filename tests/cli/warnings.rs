@@ -52,7 +52,7 @@ fn what_may_mean_something_else_is_named() {
         (problems, "dice,goal\n3 3 8 8,10\n", 0, "target = \"goal\""),
         (problems, "dice\n3 3 8 8 24\n", 0, "among its dice"),
         ("[dice.x]\nvary = { faces = [4, 6] }", "", 0, "write \"1..6\""),
-        ("[dice.x]\nsample = 1.000", "", 2, "1.000"),
+        ("[dice.x]\nsample = 1.000", "", 2, "\"1.000\" is not a whole number"),
         ("[dice.x]\nsample = 1,000", "", 2, "write 1000"),
         ("[dice.x]\ntargets = [1,000]", "", 2, "write 1000"),
         ("[jewels.x]\ndepth_limit = '2..4'", "", 2, "vary = { depth_limit"),
@@ -62,8 +62,8 @@ fn what_may_mean_something_else_is_named() {
         lab.run("run c.toml --quiet").exits(status).says(words);
     }
     let lab = Lab::new();
-    lab.run("dice rate 3 3 8 8 24 --rules 24").says("put it first");
-    lab.run("dice rate 24 3 3 8 8").says("--rules 24");
+    lab.run("dice rate 3 3 8 8 24 --rules 24").exits(0).says("put it first");
+    lab.run("dice rate 24 3 3 8 8").exits(1).says("add --rules 24");
 }
 
 #[test]

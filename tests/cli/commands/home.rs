@@ -4,8 +4,7 @@ use crate::lab::*;
 
 fn run_with_home(lab: &Lab, line: &str) -> Ran {
     let home = lab.path("home");
-    let output = lab.command(line).env("HOME", home).output();
-    let ran = Ran::from(output.unwrap()).exits(0);
+    let ran = Ran::of(lab.command(line).env("HOME", home)).exits(0);
     assert!(!lab.path("~").exists(), "{line}");
     ran
 }

@@ -109,7 +109,9 @@ fn a_column_that_is_called_new_but_is_there_keeps_its_grades() {
 fn moodle_needs_a_scale_and_gets_no_row_for_somebody_excused() {
     let (lab, ran) = marked(MOODLE, MOODLE_ANSWERS, MOODLE_COLUMN);
     ran.exits(2).says("\n  out_of = 100");
-    add_overrides(&lab, "email,points\nc@x.edu,EX\n").exits(2);
+    add_overrides(&lab, "email,points\nc@x.edu,EX\n")
+        .exits(2)
+        .says("does not say what full marks are");
     add_keys(&lab, "out_of = 100").exits(0).prints("excused (1): Cy Ng.");
     assert_eq!(upload(&lab), "Bo=100");
     lab.write("c.toml", lab.read("c.toml").replace("out_of = 100", "out_of = 12.5"));
