@@ -288,7 +288,7 @@ fn text_stays_text_in_every_format() {
             .join(" ")
     };
     assert!(squeezed("tex").ends_with(
-        r"\toprule a\textbar{}b & X\# & Dice \\ \midrule =5\% \& \textless{}b\textgreater{}é\_\$ & $-$2.68 & {[}1 2] \\ {[}*]-{}-\textbackslash{} & 1,234.00 & \\ \bottomrule \end{tabular}"
+        r"\toprule a\textbar{}b & X\# & Dice \\ \midrule =5\% \& \textless{}b\textgreater{}é\_\$ & $-$2.68 & {[}1 2] \\ {[}*]-{}-\textbackslash{} & 1,234.00 & \\ \bottomrule \end{tabular}% \endgroup"
     ));
     assert!(squeezed("md").starts_with(r"**\<T\>** | a\|b | X\# | Dice | | :--"));
     assert!(squeezed("md").contains(r"| =5% \& \<b\>é\_\$ | -2.68 | \[1 2\] |"));
