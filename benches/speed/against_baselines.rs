@@ -6,9 +6,7 @@ use std::collections::HashMap;
 use crate::baselines::Baseline;
 use crate::measure::{Cost, best, measure, quicker, under_parent};
 use crate::run::Work;
-use crate::works::{
-    SUMMARIES, WITH_ROWS, classroom_dice, {self},
-};
+use crate::works::{self, SUMMARIES, WITH_ROWS, classroom_dice};
 
 fn rows() -> Vec<(&'static str, Work, Baseline)> {
     use Baseline::*;
@@ -44,7 +42,7 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
         "{:30} {:>8} {:>8}  {:26} {:>8} {:>9} {:>7}",
         "one thread", "CPU s", "peak MB", "baseline", "CPU s", "speed-up", "share"
     );
-    let rows = Vec::from_iter(rows().into_iter().filter(|(name, ..)| is_wanted(name)));
+    let rows: Vec<_> = rows().into_iter().filter(|(name, ..)| is_wanted(name)).collect();
     // A shared machine has slow spells of a minute or so, which two passes seldom both meet.
     let [first, second] = [(); 2].map(|()| one_pass(&rows));
     for ((name, _, baseline), (first, second)) in rows.iter().zip(first.into_iter().zip(second)) {

@@ -64,7 +64,7 @@ impl SolvablePendants {
         let spell = |spell| cells.clone().map(|cell| u8::from(touches(spell, cell))).collect();
         let mut solvable = Self { basis: Vec::new() };
         for change in cells.clone().map(spell).chain([vec![1; cells.len()]]) {
-            solvable.basis.extend(solvable.left_over(change));
+            solvable.basis.extend(solvable.residual(change));
         }
         solvable
     }
@@ -75,11 +75,11 @@ impl SolvablePendants {
 
     pub fn contains(&self, start: &str) -> bool {
         let jewel = |letter| "DER".find(letter).expect("a jewel") as u8;
-        self.left_over(start.chars().map(jewel).collect()).is_none()
+        self.residual(start.chars().map(jewel).collect()).is_none()
     }
 
-    /// What the basis cannot clear from a board, if anything.
-    fn left_over(&self, mut board: Vec<u8>) -> Option<Vec<u8>> {
+    /// The board reduced by the basis, unless that is zero.
+    fn residual(&self, mut board: Vec<u8>) -> Option<Vec<u8>> {
         for change in &self.basis {
             let lead = change.iter().position(|&step| step != 0).expect("a change");
             while board[lead] != 0 {

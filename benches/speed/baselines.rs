@@ -68,7 +68,7 @@ fn unsolvable_below(values: &[i64], dice_to_go: u32) -> u64 {
             });
             return missed.iter().map(|&target: &u8| u64::from(target)).sum();
         }
-        let mut made = Vec::from_iter(made);
+        let mut made: Vec<_> = made.collect();
         made.sort_unstable();
         made.dedup();
         unsolvable_below(&made, dice_to_go - 1)
@@ -76,13 +76,13 @@ fn unsolvable_below(values: &[i64], dice_to_go: u32) -> u64 {
     (1..=6).map(with_die).sum()
 }
 
-type Known = HashMap<Vec<u64>, Rc<[u64]>>;
+type Cache = HashMap<Vec<u64>, Rc<[u64]>>;
 
 /// The solvable problems of all draws that extend the ascending `tiles`.
-fn solvable_countdowns(tiles: &mut Vec<u64>, known: &mut Known) -> u64 {
+fn solvable_countdowns(tiles: &mut Vec<u64>, cache: &mut Cache) -> u64 {
     if tiles.len() == 6 {
         let mut made = [false; 1000];
-        each_value(tiles, known, &mut |value| made[value.min(1000) as usize % 1000] = true);
+        each_value(tiles, cache, &mut |value| made[value.min(1000) as usize % 1000] = true);
         return made[100..].iter().map(|&hit| u64::from(hit)).sum();
     }
     let mut total = 0;
@@ -91,27 +91,27 @@ fn solvable_countdowns(tiles: &mut Vec<u64>, known: &mut Known) -> u64 {
             (if tile <= 10 { 2 } else { 1 }) - tiles.iter().filter(|&&taken| taken == tile).count();
         if copies_left > 0 && tiles.last() <= Some(&tile) {
             tiles.push(tile);
-            total += solvable_countdowns(tiles, known);
+            total += solvable_countdowns(tiles, cache);
             tiles.pop();
         }
     }
     total
 }
 
-fn each_value(tiles: &[u64], known: &mut Known, visit: &mut impl FnMut(u64)) {
+fn each_value(tiles: &[u64], cache: &mut Cache, visit: &mut impl FnMut(u64)) {
     tiles.iter().for_each(|&tile| visit(tile));
     let side = |mask: u32| {
         tiles
             .iter()
             .zip(0..)
-            .filter(|(_, place)| mask >> place & 1 == 1)
+            .filter(|(_, index)| mask >> index & 1 == 1)
             .map(|(&tile, _)| tile)
             .collect()
     };
     let pairs: BTreeSet<[Vec<u64>; 2]> =
         (1..1 << (tiles.len() - 1)).map(|mask| [side(mask), side(!mask)]).collect();
     for pair in pairs {
-        let [ones, others] = pair.map(|side| values_of(side, known));
+        let [ones, others] = pair.map(|side| values_of(side, cache));
         ones.iter().chain(&*others).for_each(|&value| visit(value));
         for &one in &*ones {
             for &other in &*others {
@@ -126,15 +126,15 @@ fn each_value(tiles: &[u64], known: &mut Known, visit: &mut impl FnMut(u64)) {
     }
 }
 
-fn values_of(tiles: Vec<u64>, known: &mut Known) -> Rc<[u64]> {
-    if !known.contains_key(&tiles) {
+fn values_of(tiles: Vec<u64>, cache: &mut Cache) -> Rc<[u64]> {
+    if !cache.contains_key(&tiles) {
         let mut values = Vec::new();
-        each_value(&tiles, known, &mut |value| values.push(value));
+        each_value(&tiles, cache, &mut |value| values.push(value));
         values.sort_unstable();
         values.dedup();
-        known.insert(tiles.clone(), values.into());
+        cache.insert(tiles.clone(), values.into());
     }
-    known[&tiles].clone()
+    cache[&tiles].clone()
 }
 
 /// The spells that solve all 3x3 pendants, with states packed in 16 bits and tables of moves.
@@ -148,22 +148,23 @@ fn pendant_spells(from_both_ends: bool) -> u64 {
         (0..9).fold(0, |packed, cell| packed * 3 + jewel(cell))
     };
     let table = |steps| {
-        Vec::<[u16; 9]>::from_iter(
-            (0..19_683).map(|state| std::array::from_fn(|spell| moved(state, spell as u32, steps))),
-        )
+        (0..19_683)
+            .map(|state| std::array::from_fn(|spell| moved(state, spell as u32, steps)))
+            .collect::<Vec<[u16; 9]>>()
     };
     let cast = table(1);
     let undo = table(2);
     let solve = |start: u16| {
         let children = |&state: &u16| cast[usize::from(state)];
-        let path = match from_both_ends {
-            true => bfs_bidirectional(
+        let path = if from_both_ends {
+            bfs_bidirectional(
                 &start,
                 GOALS.iter().collect::<pathfinding::NodeRefs<_>>(),
                 children,
                 |&state| undo[usize::from(state)],
-            ),
-            false => bfs(&start, children, |state| GOALS.contains(state)),
+            )
+        } else {
+            bfs(&start, children, |state| GOALS.contains(state))
         };
         path.expect("every pendant is solvable").len() as u64 - 1
     };

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 /// A quick run is repeated until it has taken this long, and its best time counts.
 const SECONDS_PER_ROW: f64 = 4.0;
-/// Runs that take turns have at least the first of these many rounds, and at most the second.
-const ROUNDS: [usize; 2] = [3, 20];
+/// Runs that take turns go on for `SECONDS_IN_TURN`, within these numbers of rounds.
+const MIN_ROUNDS: usize = 3;
+const MAX_ROUNDS: usize = 20;
 const SECONDS_IN_TURN: f64 = 30.0;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,9 +34,9 @@ pub fn measure(command: &mut Command) -> Cost {
 }
 
 pub fn best(once: impl Fn() -> Cost) -> Cost {
-    let began = Instant::now();
+    let start_time = Instant::now();
     let mut best = once();
-    while began.elapsed().as_secs_f64() < SECONDS_PER_ROW {
+    while start_time.elapsed().as_secs_f64() < SECONDS_PER_ROW {
         best = quicker(best, once());
     }
     best
@@ -43,12 +44,11 @@ pub fn best(once: impl Fn() -> Cost) -> Cost {
 
 /// Each setting's best run. Taking turns keeps a slow moment from falling on just one.
 pub fn best_in_turn<T: Copy>(settings: [T; 2], once: impl Fn(T) -> Cost) -> [Cost; 2] {
-    let began = Instant::now();
-    let [fewest, most] = ROUNDS;
+    let start_time = Instant::now();
     let has_time =
-        |&round: &usize| round < fewest || began.elapsed().as_secs_f64() < SECONDS_IN_TURN;
+        |&round: &usize| round < MIN_ROUNDS || start_time.elapsed().as_secs_f64() < SECONDS_IN_TURN;
     let mut best = settings.map(&once);
-    for _ in (1..most).take_while(has_time) {
+    for _ in (1..MAX_ROUNDS).take_while(has_time) {
         for (best, setting) in best.iter_mut().zip(settings) {
             *best = quicker(best.clone(), once(setting));
         }
@@ -61,9 +61,9 @@ pub fn quicker(one: Cost, other: Cost) -> Cost {
 }
 
 pub fn act_as_parent(command: &[String]) {
-    let began = Instant::now();
+    let start_time = Instant::now();
     let child = Command::new(&command[0]).args(&command[1..]).output().expect("a child process");
-    let wall_seconds = began.elapsed().as_secs_f64();
+    let wall_seconds = start_time.elapsed().as_secs_f64();
     assert!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
     let (cpu_seconds, peak_megabytes) = usage_of_children().unwrap_or((wall_seconds, f64::NAN));
     let output = String::from_utf8_lossy(&child.stdout).trim().to_owned();

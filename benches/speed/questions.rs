@@ -33,15 +33,15 @@ fn after(config: &str) -> tempfile::TempDir {
 }
 
 /// Each group's key, and then its mean or median, by a plain loop.
-fn right_rows(sets: &Path, function: &str, by: &[&str]) -> Vec<Vec<f64>> {
+fn expected_rows(sets: &Path, function: &str, by: &[&str]) -> Vec<Vec<f64>> {
     let mut reader = csv::Reader::from_path(sets).expect("the sets");
     let header = reader.headers().expect("a header").clone();
-    let place = |name: &str| header.iter().position(|it| it == name).expect("a column");
+    let column = |name: &str| header.iter().position(|header| header == name).expect("a column");
     let (keys, difficulty) =
-        (Vec::from_iter(by.iter().map(|name| place(name))), place("difficulty_pct"));
+        (by.iter().map(|name| column(name)).collect::<Vec<_>>(), column("difficulty_pct"));
     let mut groups: BTreeMap<Vec<u32>, Vec<f64>> = BTreeMap::new();
     for row in reader.records().map(|row| row.expect("a row")) {
-        let key = keys.iter().map(|&place| row[place].parse().expect("a count")).collect();
+        let key = keys.iter().map(|&index| row[index].parse().expect("a count")).collect();
         groups.entry(key).or_default().push(row[difficulty].parse().expect("a number"));
     }
     let row = |(key, mut values): (Vec<u32>, Vec<f64>)| {
@@ -55,22 +55,29 @@ fn right_rows(sets: &Path, function: &str, by: &[&str]) -> Vec<Vec<f64>> {
     groups.into_iter().map(row).collect()
 }
 
-fn check(cost: &Cost, right: &[Vec<f64>]) {
-    assert_eq!(cost.output.lines().count(), 1 + right.len());
-    for (line, right) in cost.output.lines().skip(1).zip(right) {
+fn check(cost: &Cost, expected: &[Vec<f64>]) {
+    assert_eq!(cost.output.lines().count(), 1 + expected.len());
+    for (line, expected) in cost.output.lines().skip(1).zip(expected) {
         let cells = line.split(',').map(|cell| cell.parse::<f64>().expect("a number"));
-        assert_eq!(cells.clone().count(), right.len(), "{line}");
-        assert!(cells.zip(right).all(|(cell, right)| (cell - right).abs() < 1e-4), "{line}");
+        assert_eq!(cells.clone().count(), expected.len(), "{line}");
+        assert!(
+            cells.zip(expected).all(|(cell, expected)| (cell - expected).abs() < 1e-4),
+            "{line}"
+        );
     }
 }
 
 pub fn print_row(name: &str, this: &Cost, other: Option<(&str, &Cost)>) {
-    let spelled =
+    let format_cost =
         |cost: &Cost| format!("{:7.3} s {:4.0} MB", cost.cpu_seconds, cost.peak_megabytes);
     let beside = other.map(|(name, that)| {
-        format!("; {name:16} {}; ratio {:.3}", spelled(that), this.cpu_seconds / that.cpu_seconds)
+        format!(
+            "; {name:16} {}; ratio {:.3}",
+            format_cost(that),
+            this.cpu_seconds / that.cpu_seconds
+        )
     });
-    println!("{name:32} {}{}", spelled(this), beside.unwrap_or_default());
+    println!("{name:32} {}{}", format_cost(this), beside.unwrap_or_default());
 }
 
 pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
@@ -82,18 +89,18 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
     let sets = folder.path().join("out/all/sets.csv");
     let scripts = std::env::var_os(SCRIPTS_VARIABLE);
     for (function, by) in GROUPINGS {
-        let (right, keys) = (right_rows(&sets, function, by), by.join(", "));
+        let (expected, keys) = (expected_rows(&sets, function, by), by.join(", "));
         let name = format!("{function} by {keys}");
         let sql =
             format!("select {keys}, {function}(difficulty_pct) from 'all/sets' group by {keys}");
         let ours = best(|| puzzlelab(folder.path(), &["query", "out", &sql, "--csv"]));
-        check(&ours, &right);
+        check(&ours, &expected);
         print_row(&name, &ours, None);
         for script in scripts.iter().flat_map(std::env::split_paths) {
             let theirs = best(|| {
                 measure(under_parent("python3").args([&script, &sets]).arg(function).args(by))
             });
-            check(&theirs, &right);
+            check(&theirs, &expected);
             print_row(
                 &name,
                 &ours,
@@ -102,7 +109,7 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
         }
     }
     // Each is another way to ask for the mean by the last die.
-    let right = right_rows(&sets, "mean", &["die_9"]);
+    let expected = expected_rows(&sets, "mean", &["die_9"]);
     for (name, key, tables) in [
         ("mean by an expression", "cast(substr(a.dice, 18, 1) as integer) + 0", "'all/sets' a"),
         ("mean after a join", "b.die_1", "'all/sets' a join 'one/sets' b on a.die_9 = b.die_1"),
@@ -112,7 +119,7 @@ pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
             let arguments = ["query", "out", &sql, "--csv"];
             let cost =
                 best(|| measure(under_parent(program).current_dir(folder.path()).args(arguments)));
-            check(&cost, &right);
+            check(&cost, &expected);
             cost
         };
         let earlier = std::env::var_os(EARLIER_VARIABLE).map(|program| ask(&program));

@@ -3,9 +3,7 @@
 use crate::answers;
 use crate::measure::best_in_turn;
 use crate::run::Work;
-use crate::works::{
-    SUMMARIES, classroom_dice, other_dice, {self},
-};
+use crate::works::{self, SUMMARIES, classroom_dice, other_dice};
 
 const SHARDS: usize = 8;
 

@@ -62,8 +62,8 @@ impl Work {
     /// The CPU seconds of each shard. They are merged for the check.
     pub fn in_shards<const SHARDS: usize>(&self) -> [f64; SHARDS] {
         let folder = self.fresh_folder();
-        let seconds = std::array::from_fn(|place| {
-            let shard = format!("{}/{SHARDS}", place + 1);
+        let seconds = std::array::from_fn(|index| {
+            let shard = format!("{}/{SHARDS}", index + 1);
             self.command(folder.path(), "run", &["--threads", "1", "--shard", &shard]).cpu_seconds
         });
         self.command(folder.path(), "merge", &[]);

@@ -1,9 +1,7 @@
 //! Runs on two threads, beside the same on one.
 
 use crate::measure::best_in_turn;
-use crate::works::{
-    SUMMARIES, {self},
-};
+use crate::works::{self, SUMMARIES};
 
 pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
     let rows = [

@@ -3,9 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::answers::{
-    SolvablePendants, number, read_table, {self},
-};
+use crate::answers::{self, SolvablePendants, number, read_table};
 use crate::run::Work;
 
 pub const SUMMARIES: &str = "tables = []\n";
@@ -188,8 +186,8 @@ pub fn dice_problems() -> Work {
 pub fn default_run() -> Work {
     let check = |folder: &Path| {
         let rows = read_table(&folder.with_file_name("classroom").join("summary.csv"));
-        let found = Vec::from_iter(rows.iter().map(|row| number::<u64>(row, "unsolvable_total")));
-        assert_eq!(found, Vec::from_iter((2..=6).map(answers::classroom_unsolvable)));
+        let found: Vec<_> = rows.iter().map(|row| number::<u64>(row, "unsolvable_total")).collect();
+        assert_eq!(found, (2..=6).map(answers::classroom_unsolvable).collect::<Vec<_>>());
         assert!(folder.with_file_name("report.xlsx").exists());
     };
     Work::new(include_str!("../../configs/default.toml"), check).with_reports()

@@ -172,11 +172,11 @@ impl Student {
         let values =
             self.lists(dice.len() - 1).into_iter().map(|codes| self.evaluate(dice, &codes) as i64);
         let values = values.map(|value| if self.makes(IgnoresSigns) { value.abs() } else { value });
-        let hits = Vec::from_iter(values.filter(|value| targets.contains(value)));
+        let hits: Vec<_> = values.filter(|value| targets.contains(value)).collect();
         let made = if self.makes(CountsEquations) {
             hits.len()
         } else {
-            HashSet::<i64>::from_iter(hits).len()
+            hits.iter().collect::<HashSet<_>>().len()
         };
         let percent = (targets.count() as f64 - made as f64) / 1.44;
         match self.0 {
@@ -217,7 +217,7 @@ fn the_shipped_cases_pass_a_right_program_and_catch_every_mistake() {
     assert!(problems.len() + sets.len() <= 200);
     assert!(Student(None).passes(&problems, &sets));
     let uncaught = MISTAKES.into_iter().filter(|&it| Student(Some(it)).passes(&problems, &sets));
-    assert_eq!(Vec::from_iter(uncaught), []);
+    assert_eq!(uncaught.collect::<Vec<_>>(), []);
 }
 
 #[test]

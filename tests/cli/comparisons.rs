@@ -18,7 +18,7 @@ fn answer(lab: &Lab, name: &str) -> String {
 /// The rows, with a space between them.
 fn ask(lab: &Lab, sql: &str) -> String {
     let ran = lab.query(sql, "--csv");
-    Vec::from_iter(ran.exits(0).out.lines().skip(1)).join(" ")
+    ran.exits(0).out.lines().skip(1).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn solved_by_all_holds_for_repeated_starts_and_after_sorting() {
     let sql = "select start, sum(solved_by_all) from 'p/starts' group by 1";
     assert_eq!(ask(&lab, sql), "DDDE,0 DDDR,6");
     let text = lab.read("results/c/p/starts.csv");
-    let mut lines = Vec::from_iter(text.lines());
+    let mut lines: Vec<_> = text.lines().collect();
     lines[1..].sort_by_key(|line| line.contains("dls"));
     lab.write("results/c/p/starts.csv", lines.join("\n"));
     assert_eq!(ask(&lab, sql), "DDDE,0 DDDR,6");
@@ -193,7 +193,7 @@ fn built_in_charts_tell_giving_up_from_having_no_solution() {
     let ran = lab.run("run c.toml").exits(0);
     assert_eq!(column(&lab.table("figures/f"), "y"), ["inf", "39.3086"]);
     let last = ran.out.lines().find(|line| line.trim().starts_with("1400")).unwrap();
-    assert_eq!(Vec::from_iter(last.split_whitespace())[2..5], ["729", "486", "243"]);
+    assert_eq!(last.split_whitespace().collect::<Vec<_>>()[2..5], ["729", "486", "243"]);
 }
 
 #[test]
@@ -235,8 +235,8 @@ fn each_setting_has_a_best_of_its_own() {
     );
     let out = lab.run("run c.toml").exits(0).out;
     let starred = out.lines().filter(|line| line.ends_with('*'));
-    let starred = starred.map(|line| Vec::from_iter(line.split_whitespace())[..2].join(" "));
-    assert_eq!(Vec::from_iter(starred), ["2x2 bfs", "2x3 bfs"]);
+    let starred = starred.map(|line| line.split_whitespace().collect::<Vec<_>>()[..2].join(" "));
+    assert_eq!(starred.collect::<Vec<_>>(), ["2x2 bfs", "2x3 bfs"]);
 }
 
 #[test]

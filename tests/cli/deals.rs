@@ -69,7 +69,7 @@ fn nobodys_instance_changes_however_the_roster_and_the_deal_are_saved() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed as u64);
         let mut below = |bound: usize| random.random_range(0..bound);
         let lab = Lab::with(experiment);
-        let mut class = Vec::from_iter(0..12);
+        let mut class: Vec<_> = (0..12).collect();
         let mut known = BTreeMap::new();
         for _ in 0..15 {
             class.remove(below(class.len()));
@@ -84,13 +84,13 @@ fn nobodys_instance_changes_however_the_roster_and_the_deal_are_saved() {
             class.rotate_left(turn);
             let (delimiter, zeros, is_upper) =
                 ([",", ";", "\t"][below(3)], below(8), below(2) == 0);
-            let row = |(place, id): (usize, &usize)| {
-                [format!("{}", place + 1), format!("{:0zeros$}", 1_000 + id), format!("Zoë {id}")]
+            let row = |(index, id): (usize, &usize)| {
+                [format!("{}", index + 1), format!("{:0zeros$}", 1_000 + id), format!("Zoë {id}")]
                     .join(delimiter)
                     + "\r\n"
             };
             let text = ["No.", "ID", "name\r\n"].join(delimiter)
-                + &String::from_iter(class.iter().enumerate().map(row));
+                + &class.iter().enumerate().map(row).collect::<String>();
             lab.write("class.csv", if is_upper { text.replace("Zoë", "ZOË") } else { text });
             lab.run("run c.toml").exits(0);
             for (name, hand) in hands(&lab) {
@@ -101,13 +101,13 @@ fn nobodys_instance_changes_however_the_roster_and_the_deal_are_saved() {
                 // A spreadsheet sorts the deal, drops its zeros, and saves it in its own way.
                 let deal =
                     lab.read(DEAL).replace(",0", ",").replace(",\n", ",0\n").replace(',', ";");
-                let mut lines = Vec::from_iter(deal.trim_start_matches('\u{FEFF}').lines());
+                let mut lines: Vec<_> = deal.trim_start_matches('\u{FEFF}').lines().collect();
                 lines[1..].reverse();
                 lab.write(DEAL, encoding_rs::WINDOWS_1252.encode(&lines.join("\r\n")).0);
             }
         }
         assert!(!lab.path("results/c/x/deal-before-1.csv").exists());
-        let firsts = HashSet::<_>::from_iter(known.values().map(|hand| &hand[0]));
+        let firsts: HashSet<_> = known.values().map(|hand| &hand[0]).collect();
         assert_eq!(firsts.len(), known.len());
     }
 }
@@ -168,7 +168,11 @@ fn a_released_folder_keeps_the_deal_in_its_long_table() {
     let lab = Lab::new();
     lab.copy_in("tests/data/format-1-roster", ".");
     let rows_of = |table: &str, name: &str| {
-        Vec::from_iter(lab.read(table).lines().filter(|row| row.contains(name)).map(String::from))
+        lab.read(table)
+            .lines()
+            .filter(|row| row.contains(name))
+            .map(String::from)
+            .collect::<Vec<_>>()
     };
     let tables = ["out/homework/starts.csv", "out/hands/sets.csv"];
     let before = tables.map(|table| rows_of(table, "Schüler D"));
@@ -190,7 +194,10 @@ fn sheets_run_from_easy_to_hard_and_raising_each_only_adds() {
         lab.configure(&format!("{SHEETS}\neach = {each}"));
         lab.run("run c.toml").exits(0);
         for (name, hand) in hands(&lab) {
-            assert_eq!((&hand[..5], HashSet::<_>::from_iter(&hand).len()), (&five[&name][..], 20));
+            assert_eq!(
+                (&hand[..5], hand.iter().collect::<HashSet<_>>().len()),
+                (&five[&name][..], 20)
+            );
         }
         assert_eq!(column(&lab.table("x/problems"), "tier").concat(), tiers.repeat(80));
     }
@@ -199,7 +206,7 @@ fn sheets_run_from_easy_to_hard_and_raising_each_only_adds() {
 }
 
 #[test]
-fn people_are_told_apart_by_the_best_column_or_else_by_place() {
+fn people_are_told_apart_by_the_best_column_or_else_by_position() {
     let deal = |before: &str, after: &str| {
         let lab = Lab::with(PENDANTS);
         lab.write("class.csv", before);
@@ -207,13 +214,20 @@ fn people_are_told_apart_by_the_best_column_or_else_by_place() {
         let first = column(&lab.table("x/starts"), "start");
         lab.write("class.csv", after);
         let warns = lab.run("run c.toml").exits(0).err.contains("roster has changed");
-        let place = |start: &String| {
+        let old_index = |start: &String| {
             first
                 .iter()
                 .position(|old| old == start)
-                .map_or("new".into(), |place| place.to_string())
+                .map_or("new".into(), |index| index.to_string())
         };
-        (Vec::from_iter(column(&lab.table("x/starts"), "start").iter().map(place)).join(" "), warns)
+        (
+            column(&lab.table("x/starts"), "start")
+                .iter()
+                .map(old_index)
+                .collect::<Vec<_>>()
+                .join(" "),
+            warns,
+        )
     };
     assert_eq!(
         deal("id,name\n1,Ann\n2,Bo\n3,Cy\n", "id,name\n1,Bo\n2,Cy\n"),
@@ -247,9 +261,9 @@ fn a_changed_class_is_dealt_alike_by_shards() {
 fn a_kill_at_any_moment_loses_no_deal() {
     let lab = dealt(PENDANTS, 0..200);
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let began = std::time::Instant::now();
+    let start_time = std::time::Instant::now();
     lab.run("run c.toml --force").exits(0);
-    let mut duration = began.elapsed();
+    let mut duration = start_time.elapsed();
     let mut kills = 0;
     for seed in 1..=12 {
         let deal = lab.read(DEAL);
@@ -274,7 +288,7 @@ fn without_row(lab: &Lab, start: &str) {
     let deal = lab.read(DEAL);
     lab.write(
         DEAL,
-        String::from_iter(deal.split_inclusive('\n').filter(|row| !row.starts_with(start))),
+        deal.split_inclusive('\n').filter(|row| !row.starts_with(start)).collect::<String>(),
     );
 }
 
@@ -339,13 +353,13 @@ fn a_class_that_is_dealt_afresh_is_told_how_to_go_back() {
     let deal = lab.read(DEAL);
     lab.configure(&PENDANTS.replace(".x]", ".y]"));
     lab.run("run c.toml").exits(0).says("no longer has `x`").says("its old name");
-    for (keys, says) in [
+    for (keys, message) in [
         ("", "x: unchanged"),
         ("seed = 1", "`seed` changed from 0"),
         ("", "copy its deal-before file over deal.csv"),
     ] {
         lab.configure(&format!("{PENDANTS}\n{keys}"));
-        lab.run("run c.toml").exits(0).says(says);
+        lab.run("run c.toml").exits(0).says(message);
     }
     assert_ne!(lab.read(DEAL), deal);
     lab.write(DEAL, lab.read("results/c/x/deal-before-1.csv"));
@@ -373,7 +387,7 @@ fn the_encoding_key_leaves_unicode_files_and_the_deal_alone() {
     let lab = Lab::with(PENDANTS);
     lab.write(
         "class.csv",
-        Vec::from_iter("name\nAnn\nBo\n".encode_utf16().flat_map(u16::to_le_bytes)),
+        "name\nAnn\nBo\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
     lab.run("run c.toml").exits(2).says("encoding = \"utf-16le\"");
     lab.configure(&format!("{PENDANTS}\nencoding = 'utf-16le'"));

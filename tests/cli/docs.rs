@@ -51,7 +51,7 @@ fn each_recipe_gives_the_answer_that_is_shown() {
     let page = page("questions.md");
     let lab = Lab::with("[dice.classroom]\ncount = '2..6'\ntargets = '1..100'");
     lab.run("run c.toml --out results/monday").exits(0);
-    lab.configure(&String::from_iter(blocks(&page, "toml")));
+    lab.configure(&blocks(&page, "toml").collect::<String>());
     let mut ran = lab.run("run c.toml --out results/questions").exits(0);
     assert!(!ran.err.contains("warning"), "{}", ran.err);
     assert!(blocks(&page, "text").count() > 5);
@@ -68,9 +68,9 @@ fn each_recipe_gives_the_answer_that_is_shown() {
 fn the_readmes_three_steps_make_the_files_that_it_names() {
     let page = page("../README.md");
     let lab = Lab::new();
-    lab.write("mine.toml", String::from_iter(blocks(&page, "toml")));
+    lab.write("mine.toml", blocks(&page, "toml").collect::<String>());
     assert_eq!(lab.run("run mine.toml --quiet").exits(0).err, "");
-    let named = Vec::from_iter(page.split('`').filter(|it| it.starts_with("results/mine/")));
+    let named: Vec<_> = page.split('`').filter(|it| it.starts_with("results/mine/")).collect();
     assert_eq!(named.len(), 3);
     assert!(named.iter().all(|path| lab.path(path).exists()), "{named:?}");
 }
@@ -83,7 +83,7 @@ fn each_picture_in_the_gallery_is_what_its_lines_make() {
         "c.toml",
         format!(
             "[output]\ncharts = ['svg']\nreports = []\n{}",
-            String::from_iter(blocks(&page, "toml"))
+            blocks(&page, "toml").collect::<String>()
         ),
     );
     assert_eq!(lab.run("run c.toml --quiet").exits(0).err, "");
@@ -100,7 +100,7 @@ fn the_page_on_tables_has_each_tables_columns_and_each_column_has_a_meaning() {
          [jewels.Jewels]\nboard = '2x2'\ntables = ['starts', 'timings']",
     );
     let (page, listed) = (page("tables.md"), lab.run("query results/c").exits(0).out);
-    let tables = Vec::from_iter(listed.trim_end().split("\n\n"));
+    let tables: Vec<_> = listed.trim_end().split("\n\n").collect();
     assert_eq!(tables.len(), 16);
     for table in tables {
         let (kind, name) = table.split('"').nth(1).unwrap().split_once('/').unwrap();
@@ -112,7 +112,7 @@ fn the_page_on_tables_has_each_tables_columns_and_each_column_has_a_meaning() {
         let columns = columns.filter(|it| !it.ends_with("_at_stop") && *it != "solved_by_all");
         // This one comes only with answers.
         let documented = documented.filter(|&column| column != "verdict");
-        assert_eq!(Vec::from_iter(columns), Vec::from_iter(documented), "{kind}/{name}");
+        assert_eq!(columns.collect::<Vec<_>>(), documented.collect::<Vec<_>>(), "{kind}/{name}");
     }
 }
 
@@ -140,7 +140,7 @@ fn the_walk_through_and_the_shipped_examples_give_the_same_marks() {
         lab.read("results/mark-answers/homework/marks.csv"),
         lab.read("results/c/homework/marks.csv")
     );
-    lab.write("fixes.csv", String::from_iter(blocks(&page, "csv")));
+    lab.write("fixes.csv", blocks(&page, "csv").collect::<String>());
     let (marking, last_step) = (blocks(&page, "toml").last(), blocks(&page, "text").next());
     lab.configure(&[marking.unwrap(), last_step.unwrap()].concat());
     lab.run("run c.toml").exits(0);
@@ -172,12 +172,12 @@ fn every_shipped_config_runs() {
             format!("{config}\n[output]\ncharts = ['svg']\nreports = ['html']"),
         );
         let ran = lab.run(&format!("run configs/{name}")).exits(0).prints("report.html");
-        let warnings = Vec::from_iter(ran.err.lines().filter(|line| line.contains("warning")));
+        let warnings: Vec<_> = ran.err.lines().filter(|line| line.contains("warning")).collect();
         let unsolvable = "warning: figure.duel: it leaves out 486 of 729 points, with no value for \
                           “Nodes expanded, for bfs” (a start with no solution has none)";
         assert_eq!(
             warnings,
-            Vec::from_iter((name == "fair-comparison.toml").then_some(unsolvable)),
+            (name == "fair-comparison.toml").then_some(unsolvable).as_slice(),
             "{name}"
         );
     }

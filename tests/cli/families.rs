@@ -1,11 +1,9 @@
 //! `vary` and `like`.
 
-use crate::lab::Lab;
-
-const QUIET: &str = "[output]\ncharts = []\nreports = []\n";
+use crate::lab::{Lab, TABLES_ONLY};
 
 fn column(lab: &Lab, table: &str, name: &str) -> String {
-    Vec::from_iter(lab.table(table).iter().map(|row| row[name].clone())).join(" ")
+    lab.table(table).iter().map(|row| row[name].clone()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -22,7 +20,8 @@ fn each_member_has_the_tables_of_the_same_experiment_written_out() {
     }
     let comparison = lab.read("results/c/sides/comparison.csv");
     let summary = lab.read("results/c/plain/summary.csv");
-    let [comparison, summary] = [&comparison, &summary].map(|text| Vec::from_iter(text.lines()));
+    let [comparison, summary] =
+        [&comparison, &summary].map(|text| text.lines().collect::<Vec<_>>());
     assert_eq!(comparison[0], format!("faces,division,{}", summary[0]));
     assert_eq!(comparison[8], format!("1..6,exact,{}", summary[2]));
     assert_eq!(
@@ -55,7 +54,7 @@ fn a_family_has_one_section_and_one_chart() {
 fn another_value_reruns_nothing_else() {
     let config = |name: &str, values: &str| {
         format!(
-            "{QUIET}[dice.{name}]\ncount = 2\nvary = {{ operators = [{values}] }}\n[dice.other]\ncount = 1"
+            "{TABLES_ONLY}[dice.{name}]\ncount = 2\nvary = {{ operators = [{values}] }}\n[dice.other]\ncount = 1"
         )
     };
     let lab = Lab::new();
@@ -104,10 +103,10 @@ fn like_takes_an_earlier_experiments_keys_and_its_own_override_them() {
 fn an_experiment_may_become_a_family_and_go_back() {
     let lab = Lab::after("[dice.x]\ncount = 2");
     let summary = lab.read("results/c/x/summary.csv");
-    lab.write("c.toml", format!("{QUIET}[dice.x]\nvary = {{ count = '1..2' }}"));
+    lab.write("c.toml", format!("{TABLES_ONLY}[dice.x]\nvary = {{ count = '1..2' }}"));
     lab.run("run c.toml").exits(0).says("from before it varied");
     assert_eq!(column(&lab, "x/comparison", "sets"), "6 36");
-    lab.write("c.toml", format!("{QUIET}[dice.x]\ncount = 2"));
+    lab.write("c.toml", format!("{TABLES_ONLY}[dice.x]\ncount = 2"));
     lab.run("run c.toml").exits(0);
     assert_eq!(lab.read("results/c/x/summary.csv"), summary);
     assert!(

@@ -45,9 +45,8 @@ fn the_findings_give_medians_memory_ties_and_targets_that_nothing_makes() {
         &format!("{:?}", sheet(&lab, "About")),
         &[&phrases[..], &["Sets of 3 dice", "Nodes expanded: the goal is not counted."]].concat(),
     );
-    let links = Vec::from_iter(
-        opening.split("href=\"#").skip(1).map(|rest| rest.split('"').next().unwrap()),
-    );
+    let links: Vec<_> =
+        opening.split("href=\"#").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
     // The last two quote medians, which only that chart has.
     assert_eq!(links[3..], ["chart-j/tradeoff"; 2]);
     assert_says(&page, &["<span class=\"set\">[5 2 6]</span>"]);
@@ -268,14 +267,14 @@ fn the_band_of_the_middle_half_is_a_spreadsheets() {
         "[dice.d]\nsets = ['1 2', '1 1 1', '1 2 3', '2 5 6', '3 4 6']\n[figure.f]\nlike = 'd/difficulty_by_count'",
     );
     let sets = lab.table("d/sets");
-    let mut values = Vec::from_iter(
-        sets.iter()
-            .filter(|it| it["dice_count"] == "3")
-            .map(|it| it["difficulty_pct"].parse::<f64>().unwrap()),
-    );
+    let mut values: Vec<_> = sets
+        .iter()
+        .filter(|it| it["dice_count"] == "3")
+        .map(|it| it["difficulty_pct"].parse::<f64>().unwrap())
+        .collect();
     values.sort_by(f64::total_cmp);
     let half = lab.table("figures/f").pop().unwrap();
-    // Of four values, PERCENTILE.INC takes the places 0.75 and 2.25.
+    // Of four values, PERCENTILE.INC takes the positions 0.75 and 2.25.
     for (end, wanted) in [
         ("low", 0.25 * values[0] + 0.75 * values[1]),
         ("high", 0.75 * values[2] + 0.25 * values[3]),
@@ -353,10 +352,10 @@ fn the_workbooks_charts_follow_the_figures_in_the_standards_order() {
         let xml = part(&lab, &format!("xl/charts/chart{number}.xml"));
         for node in roxmltree::Document::parse(&xml).unwrap().descendants() {
             let Some(order) = standard_order(node.tag_name().name()) else { continue };
-            let names = Vec::from_iter(node.children().map(|child| child.tag_name().name()));
-            let places = names.iter().map(|name| order.split(' ').position(|it| it == *name));
+            let names: Vec<_> = node.children().map(|child| child.tag_name().name()).collect();
+            let positions = names.iter().map(|name| order.split(' ').position(|it| it == *name));
             assert!(
-                places.clone().all(|it| it.is_some()) && places.is_sorted(),
+                positions.clone().all(|it| it.is_some()) && positions.is_sorted(),
                 "chart {number}: {names:?}"
             );
         }

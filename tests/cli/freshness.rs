@@ -20,10 +20,10 @@ fn config([d, e, a, f, g]: [u32; 5]) -> String {
     )
 }
 
-fn made(lab: &Lab) -> Files {
-    let mut made = files(&lab.path("results/c"));
-    made.retain(|name, _| name != "manifest.toml" && name != "report.html");
-    made
+fn outputs(lab: &Lab) -> Files {
+    let mut outputs = files(&lab.path("results/c"));
+    outputs.retain(|name, _| name != "manifest.toml" && name != "report.html");
+    outputs
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn the_folder_is_always_that_of_a_fresh_run() {
         let fresh = Lab::new();
         fresh.write("c.toml", config(applied));
         fresh.run("run c.toml").exits(0);
-        assert_same(&made(&lab), &made(&fresh));
+        assert_same(&outputs(&lab), &outputs(&fresh));
         if lab.read("results/c/report.html") != fresh.read("results/c/report.html") {
             ran.prints("A run without --only updates the reports");
         }
@@ -101,7 +101,10 @@ fn an_edit_redoes_only_what_it_changes() {
     let tables = || ["a", "b", "c"].map(|it| time(lab.path(&format!("results/c/tables/{it}.csv"))));
     let cached = || {
         let entries = std::fs::read_dir(lab.path("results/c/.work/answers")).unwrap();
-        Vec::from_iter(entries.map(|entry| entry.unwrap().path()).map(|it| (it.clone(), time(it))))
+        entries
+            .map(|entry| entry.unwrap().path())
+            .map(|it| (it.clone(), time(it)))
+            .collect::<Vec<_>>()
     };
     lab.write("c.toml", config("Old", "count(*)", "1..5"));
     lab.run("run c.toml").exits(0);
@@ -120,13 +123,13 @@ fn an_edit_redoes_only_what_it_changes() {
         let fresh = Lab::new();
         fresh.write("c.toml", &edit);
         fresh.run("run c.toml --threads 1").exits(0);
-        assert_same(&made(&lab), &made(&fresh));
+        assert_same(&outputs(&lab), &outputs(&fresh));
     }
     // A damaged entry is not believed.
-    let (entry, right) = (cached().remove(0).0, made(&lab));
+    let (entry, right) = (cached().remove(0).0, outputs(&lab));
     std::fs::write(&entry, std::fs::read_to_string(&entry).unwrap().replace(":2}", ":7}")).unwrap();
     lab.run("plot results/c").exits(0);
-    assert_same(&made(&lab), &right);
+    assert_same(&outputs(&lab), &right);
 }
 
 #[test]

@@ -107,13 +107,13 @@ fn a_heuristic_is_checked_before_any_search() {
 #[test]
 fn several_strategies_are_set_side_by_side() {
     let out = run("jewels solve DREREDEDR --strategy dls,bfs --depth-limit 3").exits(3).out;
-    let rows = Vec::from_iter(
-        out.lines()
-            .skip_while(|line| !line.contains("peak_stored"))
-            .skip(1)
-            .take(2)
-            .map(|row| Vec::from_iter(row.split_whitespace()).join(" ")),
-    );
+    let rows: Vec<_> = out
+        .lines()
+        .skip_while(|line| !line.contains("peak_stored"))
+        .skip(1)
+        .take(2)
+        .map(|row| row.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
     assert_eq!(rows, ["dls cutoff 91 819 0 0 28", "bfs solved 4 182 1,637 400 583 583 6.08"]);
     assert_eq!(objects("jewels solve DREREDEDR --strategy dls,bfs --json").len(), 2);
 }
@@ -123,8 +123,8 @@ fn frames(svg: &str) -> Vec<[f64; 4]> {
     let document = roxmltree::Document::parse(svg).unwrap();
     let frame = |node: roxmltree::Node| {
         let numbers = node.attribute("d")?.strip_suffix('Z')?.split(['M', ' ']);
-        let numbers =
-            Vec::from_iter(numbers.filter_map(|word| Some(word.parse::<f64>().ok()? / 4.0)));
+        let numbers: Vec<_> =
+            numbers.filter_map(|word| Some(word.parse::<f64>().ok()? / 4.0)).collect();
         let [left, top, right, level, _, bottom, _, _] = numbers[..] else { return None };
         // Jewels and the boxes round siblings have fills of their own, and the key lies below.
         let is_frame = ["#FFFFFF", "#E6F1FA", "#FFDD80"].contains(&node.attribute("fill")?);
@@ -150,12 +150,12 @@ fn every_tree_keeps_its_pendants_apart_and_on_the_slide() {
             std::fs::remove_file(lab.path(&name)).unwrap();
             assert!(!frames.is_empty(), "{strategy} from {pendant}");
             assert_eq!(frames.len() == 1, pendant == "EEEEEEEEE");
-            for (place, [left, top, right, bottom]) in frames.iter().enumerate() {
+            for (index, [left, top, right, bottom]) in frames.iter().enumerate() {
                 assert!(*left > 20.0 && *right < 1580.0 && *top > 120.0 && *bottom < 800.0);
                 let is_apart = |other: &[f64; 4]| {
                     other[0] > *right || other[2] < *left || other[1] > *bottom || other[3] < *top
                 };
-                assert!(frames[..place].iter().all(is_apart), "{strategy} from {pendant}");
+                assert!(frames[..index].iter().all(is_apart), "{strategy} from {pendant}");
             }
         }
     }

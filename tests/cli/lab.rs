@@ -28,7 +28,7 @@ pub const SEARCHES: [&str; 10] = [
 pub type Row = HashMap<String, String>;
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-/// The words that start the program: after cargo's runner, such as QEMU, if these tests have one.
+/// The command line that starts the program, after cargo's runner, such as QEMU, if these tests have one.
 /// Wine needs none, since it starts a Windows program's children itself.
 pub fn invocation() -> Vec<String> {
     let processor = std::env::consts::ARCH.to_uppercase();
@@ -53,7 +53,7 @@ pub fn number(row: &Row, name: &str) -> u128 {
     row[name].parse().unwrap_or_else(|_| panic!("{name} in {row:?}"))
 }
 
-/// Every file below `dir`, but for the program's own work.
+/// Every file below `dir`, except those in `.work`. A missing folder has none.
 pub fn files(dir: &Path) -> Files {
     let mut found = Files::new();
     for entry in std::fs::read_dir(dir)
@@ -78,7 +78,7 @@ pub fn files(dir: &Path) -> Files {
 
 #[track_caller]
 pub fn assert_same(a: &Files, b: &Files) {
-    assert_eq!(Vec::from_iter(a.keys()), Vec::from_iter(b.keys()));
+    assert_eq!(a.keys().collect::<Vec<_>>(), b.keys().collect::<Vec<_>>());
     a.iter().for_each(|(name, bytes)| assert!(*bytes == b[name], "{name} differs"));
     assert!(!a.is_empty());
 }
@@ -88,13 +88,14 @@ pub fn words(line: &str) -> Vec<&str> {
     let parts = line.split('"').enumerate();
     parts
         .flat_map(
-            |(place, part)| {
-                if place % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
+            |(index, part)| {
+                if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
             },
         )
         .collect()
 }
 
+/// The exit status and output of a finished command.
 #[derive(Debug)]
 pub struct Ran {
     pub status: Option<i32>,

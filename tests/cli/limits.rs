@@ -60,10 +60,10 @@ fn the_rows_of_a_from_file() {
 
 #[test]
 fn dice_in_a_set() {
-    for (rules, most) in [("classroom", 100), ("countdown", 8)] {
+    for (rules, max) in [("classroom", 100), ("countdown", 8)] {
         let sample = |count| format!("[dice.x]\nrules = '{rules}'\ncount = {count}\nsample = 3");
-        assert_eq!(run_capped(&sample(most)).table("x/sets").len(), 3);
-        assert_refused(&Lab::with(&sample(most + 1)), &format!("is {most};"));
+        assert_eq!(run_capped(&sample(max)).table("x/sets").len(), 3);
+        assert_refused(&Lab::with(&sample(max + 1)), &format!("is {max};"));
     }
 }
 
@@ -204,7 +204,7 @@ fn experiments_in_a_config() {
     let families = |count: usize| {
         let others = (1..count).map(|number| format!("[dice.x{number}]\nlike = 'x'\n"));
         "[dice.x]\nsample = 1\nvary = { seed = '1..1000' }\n".to_owned()
-            + &String::from_iter(others)
+            + &others.collect::<String>()
     };
     check(&families(10), &families(1_000), "limit of 10,000");
 }
@@ -239,7 +239,7 @@ fn questions_in_a_handout() {
     let lab = Lab::new();
     lab.write(
         "class.csv",
-        String::from_iter((0..=1_000).map(|it| format!("name{}\n", " x".repeat(it)))),
+        (0..=1_000).map(|it| format!("name{}\n", " x".repeat(it))).collect::<String>(),
     );
     let sheets = |each| format!("[problems.x]\nfrom = 'class.csv'\nhandout = true\neach = {each}");
     lab.configure(&sheets(50));

@@ -62,8 +62,8 @@ fn a_folder_linked_to_another_disk_is_refused_before_any_work() {
     let device = |path: &std::path::Path| path.metadata().unwrap().dev();
     let elsewhere =
         ["/dev/shm", env!("CARGO_TARGET_TMPDIR")].into_iter().flat_map(tempfile::tempdir_in);
-    let elsewhere =
-        Vec::from_iter(elsewhere.filter(|dir| device(dir.path()) != device(&lab.path(""))));
+    let elsewhere: Vec<_> =
+        elsewhere.filter(|dir| device(dir.path()) != device(&lab.path(""))).collect();
     let links = elsewhere.iter().map(|dir| (dir.path().to_owned(), "linked to another disk"));
     std::fs::create_dir_all(lab.path("results/c")).unwrap();
     for (target, cause) in links.chain([(lab.path("nowhere"), "leads nowhere")]) {

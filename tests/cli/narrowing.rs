@@ -53,7 +53,7 @@ fn one_more_student_changes_nobody_elses_pendant() {
     assert_eq!(class, larger[..300]);
     assert_eq!([&class[7]["id"], &class[7]["input_Status"]], ["00007", "s"]);
     assert_eq!(
-        HashSet::<u128>::from_iter(class.iter().map(|row| number(row, "length"))),
+        class.iter().map(|row| number(row, "length")).collect::<HashSet<u128>>(),
         [5, 6, 7].into()
     );
     let distinct = Lab::after(&format!(

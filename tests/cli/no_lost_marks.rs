@@ -41,7 +41,11 @@ impl Layout {
     fn row(&self, name: &str, id: impl ToString, email: &str) -> String {
         let others =
             [self.has_ids.then(|| id.to_string()), self.has_emails.then(|| email.to_owned())];
-        Vec::from_iter([name.to_owned()].into_iter().chain(others.into_iter().flatten())).join(",")
+        [name.to_owned()]
+            .into_iter()
+            .chain(others.into_iter().flatten())
+            .collect::<Vec<_>>()
+            .join(",")
     }
 
     fn stamp(&self, attempt: u32) -> String {
@@ -64,7 +68,7 @@ fn contains_words(text: &str, words: &str) -> bool {
 #[test]
 fn every_right_answer_earns_its_point_or_its_person_is_named() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(22);
-    let (mut earned, mut told) = (0, 0);
+    let (mut earned, mut reported) = (0, 0);
     for _ in 0..60 {
         let layout = Layout {
             has_ids: random.random_bool(0.6),
@@ -76,23 +80,23 @@ fn every_right_answer_earns_its_point_or_its_person_is_named() {
         names.shuffle(&mut random);
         names.truncate(random.random_range(6..=NAMES.len()));
         let first_id = *[2, 700_100].choose(&mut random).unwrap();
-        let person = |(place, name): (u32, _)| Person {
+        let person = |(index, name): (u32, _)| Person {
             name,
-            id: first_id + 2 * place,
-            email: format!("s{place}@example.edu"),
+            id: first_id + 2 * index,
+            email: format!("s{index}@example.edu"),
         };
-        let class = Vec::from_iter((0..).zip(names).map(person));
+        let class: Vec<_> = (0..).zip(names).map(person).collect();
         let config =
             "[jewels.x]\nstrategies = ['bfs']\noptimal_length = '3..5'\nfrom = 'class.csv'";
         let lab = Lab::with(config);
-        let rows =
-            String::from_iter(class.iter().map(|it| layout.row(it.name, it.id, &it.email) + "\n"));
+        let rows: String =
+            class.iter().map(|it| layout.row(it.name, it.id, &it.email) + "\n").collect();
         lab.write("class.csv", layout.row("Name", "Student ID", "Email") + "\n" + &rows);
         lab.run("run c.toml").exits(0);
         let solutions = column(&lab.table("x/starts"), "moves");
 
         let mut submissions = Vec::new();
-        for (place, person) in class.iter().enumerate() {
+        for (index, person) in class.iter().enumerate() {
             let attempts = random.random_range(1..=3);
             for attempt in 1..=attempts {
                 let name = match random.random_range(0..4) {
@@ -102,7 +106,7 @@ fn every_right_answer_earns_its_point_or_its_person_is_named() {
                 };
                 // One slip matches nobody, and the other a classmate.
                 let id = person.id + [1, 2].get(random.random_range(0..20)).unwrap_or(&0);
-                let solution = solutions.get(place).map_or("B2 B2", String::as_str);
+                let solution = solutions.get(index).map_or("B2 B2", String::as_str);
                 let answer = if attempt == attempts { solution } else { "A1" };
                 submissions.push(format!(
                     "{},{},{answer}\n",
@@ -113,7 +117,7 @@ fn every_right_answer_earns_its_point_or_its_person_is_named() {
         }
         submissions.shuffle(&mut random);
         let mut counter = 0;
-        let mut counted = |row: &str| {
+        let mut with_counter = |row: &str| {
             counter += random.random_range(1..=2);
             if layout.has_counter { format!("{counter},{row}") } else { row.to_owned() }
         };
@@ -123,27 +127,30 @@ fn every_right_answer_earns_its_point_or_its_person_is_named() {
             layout.order,
             layout.row("Name", "Student ID", "Email")
         );
-        lab.write("a.csv", header + &String::from_iter(submissions.iter().map(|row| counted(row))));
+        lab.write(
+            "a.csv",
+            header + &submissions.iter().map(|row| with_counter(row)).collect::<String>(),
+        );
         lab.configure(&format!("{config}\nanswers = 'a.csv'"));
         let ran = lab.run("run c.toml").exits(0);
 
         let scores = lab.table("x/scores");
         let warnings = ran.err.lines().filter(|line| line.starts_with("warning")).map(String::from);
-        let plain = |text: &str| text.to_lowercase().replace("e\u{301}", "é").replace('’', "'");
-        let named = plain(
+        let normalize = |text: &str| text.to_lowercase().replace("e\u{301}", "é").replace('’', "'");
+        let named = normalize(
             &warnings.chain(column(&lab.table("x/review"), "who")).collect::<Vec<_>>().join("\n"),
         );
-        for (place, person) in class.iter().enumerate() {
-            let has_point = scores.get(place).is_some_and(|row| row["total_points"] == "1.0000");
+        for (index, person) in class.iter().enumerate() {
+            let has_point = scores.get(index).is_some_and(|row| row["total_points"] == "1.0000");
             assert!(
-                has_point || contains_words(&named, &plain(person.name)),
+                has_point || contains_words(&named, &normalize(person.name)),
                 "{}\n{}\n{}\n{ran:?}",
                 person.name,
                 lab.read("class.csv"),
                 lab.read("a.csv")
             );
-            *(if has_point { &mut earned } else { &mut told }) += 1;
+            *(if has_point { &mut earned } else { &mut reported }) += 1;
         }
     }
-    assert!(told > 0 && earned > 6 * told, "{earned} earned, and {told} were named");
+    assert!(reported > 0 && earned > 6 * reported, "{earned} earned, and {reported} were named");
 }

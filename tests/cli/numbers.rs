@@ -8,7 +8,7 @@ fn cells(lab: &Lab, sql: &str) -> Vec<String> {
     rows.lines().skip(1).flat_map(|row| row.split(',')).map(String::from).collect()
 }
 
-/// To as many places as each wanted number has.
+/// Compares each cell to as many decimal places as its expected value has.
 #[track_caller]
 fn assert_near(lab: &Lab, sql: &str, wanted: &str) {
     let rounded = |(found, wanted): (&String, &str)| {
@@ -17,7 +17,10 @@ fn assert_near(lab: &Lab, sql: &str, wanted: &str) {
     };
     let found = cells(lab, sql);
     assert_eq!(found.len(), wanted.split(' ').count(), "{found:?}");
-    assert_eq!(Vec::from_iter(found.iter().zip(wanted.split(' ')).map(rounded)).join(" "), wanted);
+    assert_eq!(
+        found.iter().zip(wanted.split(' ')).map(rounded).collect::<Vec<_>>().join(" "),
+        wanted
+    );
 }
 
 /// The values are from pandas and SciPy.
@@ -162,7 +165,7 @@ fn a_time_has_decimals() {
 
 #[test]
 fn a_margin_holds_nine_times_in_ten_or_is_not_given() {
-    let seeds = format!("tables = []\nvary = {{ seed = {:?} }}", Vec::from_iter(1..=150));
+    let seeds = format!("tables = []\nvary = {{ seed = {:?} }}", (1..=150).collect::<Vec<_>>());
     let searches = "strategies = ['bfs', 'astar', 'dfs', 'ids']";
     let lab = Lab::after(&format!(
         "[dice.sets]\ncount = '2..9'\ntables = []\n[jewels.starts]\n{searches}\ntables = []\n\
@@ -170,7 +173,7 @@ fn a_margin_holds_nine_times_in_ten_or_is_not_given() {
          [jewels.some]\n{searches}\nsample = 40\n{seeds}\n\
          [jewels.small]\nsample = 29\n[jewels.even]\nsample = 60\nspread = true"
     ));
-    for (sample, whole, key, mean, fewest_kinds) in [
+    for (sample, whole, key, mean, min_groups) in [
         ("few", "sets", "dice_count", "mean_difficulty_pct", 5),
         ("many", "sets", "dice_count", "mean_difficulty_pct", 7),
         ("some", "starts", "strategy", "mean_expanded", 3),
@@ -187,7 +190,7 @@ fn a_margin_holds_nine_times_in_ten_or_is_not_given() {
             shares.iter().all(|share| share.parse::<f64>().unwrap() >= 0.86),
             "{sample}: {shares:?}"
         );
-        assert!(shares.len() >= fewest_kinds, "{sample}: {shares:?}");
+        assert!(shares.len() >= min_groups, "{sample}: {shares:?}");
     }
     assert_eq!(
         cells(&lab, "select count(mean_margin) from 'some/summary' where strategy = 'ids'"),

@@ -9,7 +9,7 @@ const BY_DEPTH: &str = "[jewels.p]\nboard = '2x2'\nstrategies = ['bfs', 'ids', '
     show = ['mean(expanded) as expanded', 'max(stored)']\nformats = ['tex', 'md']\n";
 
 fn squeezed(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn file(lab: &Lab, name: &str) -> String {
@@ -68,7 +68,12 @@ fn every_format_has_the_same_digits_and_emphasis() {
     assert!(!sheets.contains("feed"));
     let [styles, sheet] = [&styles, &sheet].map(|xml| roxmltree::Document::parse(xml).unwrap());
     let list = |name: &str| {
-        Vec::from_iter(styles.descendants().find(|it| it.has_tag_name(name)).unwrap().children())
+        styles
+            .descendants()
+            .find(|it| it.has_tag_name(name))
+            .unwrap()
+            .children()
+            .collect::<Vec<_>>()
     };
     let look_of = |value: &str| {
         let cell =
@@ -124,12 +129,15 @@ fn a_tex_file_names_what_it_needs() {
 #[test]
 #[ignore = "needs pdfLaTeX and poppler"]
 fn pdflatex_sets_every_row_and_letter_inside_the_margins() {
-    let signs = String::from_iter(
-        ('\u{A1}'..='ž').chain('α'..='ω').filter(|&c| !"ĦħĸĿŀŉŦŧÐðÞþĐđŊŋĄąĘęĮįŲų«»".contains(c)),
-    );
-    let signs = Vec::from_iter(signs.chars())
+    let signs: String = ('\u{A1}'..='ž')
+        .chain('α'..='ω')
+        .filter(|&c| !"ĦħĸĿŀŉŦŧÐðÞþĐđŊŋĄąĘęĮįŲų«»".contains(c))
+        .collect();
+    let signs = signs
+        .chars()
+        .collect::<Vec<_>>()
         .chunks(20)
-        .map(|some| format!("select '{}' as s", String::from_iter(some)))
+        .map(|some| format!("select '{}' as s", some.iter().collect::<String>()))
         .collect::<Vec<_>>();
     let lab = Lab::after(&format!(
         "{BY_DEPTH}{AWKWARD}[table.signs]\nsql = \"{}\"\nformats = ['tex']",

@@ -49,7 +49,7 @@ fn the_summaries_follow_from_the_problems_whatever_route_made_them() {
         let check = |summary: &Row, same: &[&str]| {
             let rows =
                 problems.iter().filter(|row| same.iter().all(|&name| row[name] == summary[name]));
-            let ratings = Vec::from_iter(rows.clone().filter_map(hundredths));
+            let ratings: Vec<_> = rows.clone().filter_map(hundredths).collect();
             assert_eq!(
                 ["problems", "solvable"].map(|name| number(summary, name) as usize),
                 [rows.count(), ratings.len()]
@@ -86,9 +86,9 @@ fn the_summaries_follow_from_the_problems_whatever_route_made_them() {
             &Lab::after(&format!("[problems.x]\n{keys}\ntables = []")).tables("results/c"),
             &tables,
         );
-        let some = Vec::from_iter(problems.iter().step_by(37).cloned());
-        let typed =
-            Vec::from_iter(some.iter().map(|row| format!("{} = {}", row["dice"], row["target"])));
+        let some: Vec<_> = problems.iter().step_by(37).cloned().collect();
+        let typed: Vec<_> =
+            some.iter().map(|row| format!("{} = {}", row["dice"], row["target"])).collect();
         assert_eq!(
             Lab::after(&format!("[problems.x]\n{keys}\nproblems = {typed:?}")).table("x/problems"),
             some
@@ -141,12 +141,11 @@ fn draws_of_problems_are_the_same_in_every_release() {
         "[problems.a]\nrules = 24\nsample = 2\n[problems.b]\ncount = 9\nsample = 1\nseed = 5\ntargets = '1..9'\n[problems.c]\nrules = 24\nsample = 2\nspread = true",
     );
     let drawn = |name: &str| {
-        Vec::from_iter(
-            lab.table(&format!("{name}/problems"))
-                .iter()
-                .map(|row| format!("{} {}", row["dice"], row["target"])),
-        )
-        .join(", ")
+        lab.table(&format!("{name}/problems"))
+            .iter()
+            .map(|row| format!("{} {}", row["dice"], row["target"]))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     assert_eq!(
         ["a", "b", "c"].map(drawn),
@@ -165,7 +164,7 @@ fn test_cases_have_one_solution_or_none() {
         [30, 30, 0]
     );
     assert_eq!(
-        HashSet::<_>::from_iter(one.iter().map(|row| (&row["dice"], &row["target"]))).len(),
+        one.iter().map(|row| (&row["dice"], &row["target"])).collect::<HashSet<_>>().len(),
         30
     );
     Lab::with("[problems.x]\nrules = 24\nsolutions = 1\nsample = 506")

@@ -27,11 +27,10 @@ fn the_shipped_questions_have_the_known_answers() {
     lab.write("c.toml", format!("{shipped}{more}\n{TABLES_ONLY}"));
     lab.run("run c.toml").exits(0);
     assert_eq!(
-        Vec::from_iter(
-            column(&lab.table("tables/ones"), "5").iter().map(|mean| {
-                mean.parse().map_or(String::new(), |mean: f64| format!("{mean:.4}"))
-            })
-        ),
+        column(&lab.table("tables/ones"), "5")
+            .iter()
+            .map(|mean| { mean.parse().map_or(String::new(), |mean: f64| format!("{mean:.4}")) })
+            .collect::<Vec<_>>(),
         ["68.0696", "71.9116", "79.3083", "87.3111", "93.3333", "96.5278", ""]
     );
     assert!(answer(&lab, "most-missed").contains("\n133,80\n137,85\n134,108\n131,112\n127,125\n"));
@@ -56,7 +55,7 @@ fn a_table_reruns_no_sweep_and_follows_its_source() {
     assert_eq!(answer(&lab, "u"), "n\n20\n");
     lab.configure(&format!("{SMALL}{}", COUNTS.replace(".t]", ".T]")));
     lab.run("run c.toml").exits(0);
-    assert_eq!(Vec::from_iter(files(&lab.path("results/c/tables")).keys()), ["T.csv"]);
+    assert_eq!(files(&lab.path("results/c/tables")).keys().collect::<Vec<_>>(), ["T.csv"]);
 }
 
 #[test]
@@ -114,7 +113,7 @@ fn a_long_answer_is_split_as_other_tables_are() {
     lab.run("run c.toml").exits(2).says("tables/t-2.csv: `split_rows` would put some of `t` here");
     lab.configure(&format!("{SMALL}{copy}"));
     lab.run("run c.toml").exits(0);
-    assert_eq!(Vec::from_iter(files(&lab.path("results/c/tables")).keys()), ["t.csv"]);
+    assert_eq!(files(&lab.path("results/c/tables")).keys().collect::<Vec<_>>(), ["t.csv"]);
 }
 
 #[test]
@@ -165,9 +164,9 @@ fn another_folder_is_read_however_it_is_spelled_and_never_left_stale() {
     lab.run("run mine/c.toml").exits(0);
     assert_same(&files(&lab.path("old")), &before);
     let first = answer(&lab, "t");
-    let own =
+    let same_folder =
         Lab::after(&format!("{SMALL}{}", question.replace("../old/monday/d/sets.csv", "d/sets")));
-    assert_eq!(first, answer(&own, "t"));
+    assert_eq!(first, answer(&same_folder, "t"));
 
     let sets = "old/monday/d/sets.csv";
     lab.write(sets, lab.read(sets).replace(",0000", "").replace(';', "\t").replace('\u{FEFF}', ""));
@@ -225,7 +224,7 @@ fn a_table_that_fails_later_costs_nothing_else_and_leaves_no_old_answer() {
     lab.write("c.toml", lab.read("c.toml") + "show = 'difficulty_pct'\n[table.v]\nfrom = 't'");
     for command in ["run c.toml", "run c.toml", "plot results/c"] {
         lab.run(command).exits(2).says("table.t").says("such as mean(difficulty_pct)");
-        assert_eq!(Vec::from_iter(files(&lab.path("results/c/tables")).keys()), ["u.csv"]);
+        assert_eq!(files(&lab.path("results/c/tables")).keys().collect::<Vec<_>>(), ["u.csv"]);
     }
     assert!(lab.read("results/c/report.html").contains("table.t has an error"));
 }
@@ -284,7 +283,9 @@ fn text_stays_text_in_every_format() {
         "\u{FEFF}a|b,x,dice\n'=5% & <b>é_$,-2.6750,[1 2]\n[*]--\\,1234.0000,\n"
     );
     let squeezed = |format| {
-        Vec::from_iter(lab.read(&format!("results/c/tables/t.{format}")).split_whitespace())
+        lab.read(&format!("results/c/tables/t.{format}"))
+            .split_whitespace()
+            .collect::<Vec<_>>()
             .join(" ")
     };
     assert!(squeezed("tex").ends_with(

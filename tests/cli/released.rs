@@ -33,7 +33,7 @@ fn copy_of(folder: &str) -> Lab {
 /// The tables, without what the changelog says has changed since.
 fn comparable(lab: &Lab, out: &str) -> Files {
     let rewritten = |(name, bytes): (String, Vec<u8>)| {
-        let is_own = name.starts_with("tables/") || name.starts_with("figures/");
+        let is_user_defined = name.starts_with("tables/") || name.starts_with("figures/");
         let text = String::from_utf8(bytes).unwrap();
         let delimiter = if text.contains("\r\n") { b';' } else { b',' };
         let mut reader =
@@ -41,19 +41,19 @@ fn comparable(lab: &Lab, out: &str) -> Files {
         let header = reader.headers().unwrap().clone();
         let changed = ["mean_margin", "median_difficulty_pct", "microseconds"];
         let is_key = name.ends_with("/key.csv");
-        if !is_own && !is_key && !header.iter().any(|column| changed.contains(&column)) {
+        if !is_user_defined && !is_key && !header.iter().any(|column| changed.contains(&column)) {
             return (name, text.into_bytes());
         }
         let cell = |(column, cell): (&str, &str)| match cell.parse::<f64>() {
             _ if changed.contains(&column) => column.to_owned(),
-            Ok(number) if is_own => format!("{column}={:.4}", number + 1e-9),
+            Ok(number) if is_user_defined => format!("{column}={:.4}", number + 1e-9),
             _ => format!("{column}={cell}"),
         };
         let released = header.iter().filter(|&column| !(is_key && column == "stored"));
         let rows = reader
             .records()
-            .map(|row| Vec::from_iter(released.clone().zip(&row.unwrap()).map(cell)).join(","));
-        (name, Vec::from_iter(rows).join("\n").into_bytes())
+            .map(|row| released.clone().zip(&row.unwrap()).map(cell).collect::<Vec<_>>().join(","));
+        (name, rows.collect::<Vec<_>>().join("\n").into_bytes())
     };
     let is_changed = |name: &str| CHANGED.iter().any(|it| name.ends_with(&format!("{it}.csv")));
     lab.tables(out).into_iter().filter(|(name, _)| !is_changed(name)).map(rewritten).collect()
@@ -83,14 +83,22 @@ fn plot_draws_a_released_folder_whole() {
 /// What to select for a table just as its file has it.
 fn columns_as_stored(table: &str, header: &str) -> String {
     let counts = ["expanded", "generated", "frontier", "stored", "peak_stored", "microseconds"];
-    let column = |name: &str| match counts.contains(&name) {
-        true => format!("{name}_at_stop as {name}"),
-        false => format!("`{name}`"),
+    let column = |name: &str| {
+        if counts.contains(&name) {
+            format!("{name}_at_stop as {name}")
+        } else {
+            format!("`{name}`")
+        }
     };
-    match table.ends_with("/starts") || table.ends_with("/timings") {
-        true => Vec::from_iter(header.trim_start_matches('\u{FEFF}').split([',', ';']).map(column))
-            .join(", "),
-        false => "*".into(),
+    if table.ends_with("/starts") || table.ends_with("/timings") {
+        header
+            .trim_start_matches('\u{FEFF}')
+            .split([',', ';'])
+            .map(column)
+            .collect::<Vec<_>>()
+            .join(", ")
+    } else {
+        "*".into()
     }
 }
 

@@ -16,9 +16,9 @@ fn start(lab: &Lab, line: &str) -> Process {
 
 #[test]
 fn seeded_kills_never_show_a_partial_file_or_need_force() {
-    let began = Instant::now();
+    let start_time = Instant::now();
     let whole = Lab::after(WORK).tables("results/c");
-    let unbroken = began.elapsed();
+    let unbroken = start_time.elapsed();
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut kills = 0;
     for shards in [0, 0, 0, 2] {

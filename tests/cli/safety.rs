@@ -1,4 +1,4 @@
-//! Nothing is lost.
+//! A run never loses earlier results or a user's edits.
 
 use crate::lab::*;
 
@@ -141,7 +141,7 @@ fn a_manifest_that_lacks_a_file_is_not_up_to_date() {
     ] {
         let kept =
             manifest.split("[[files]]").filter(|part| !part.contains(&format!("\"{file}\"")));
-        lab.write("results/c/manifest.toml", Vec::from_iter(kept).join("[[files]]"));
+        lab.write("results/c/manifest.toml", kept.collect::<Vec<_>>().join("[[files]]"));
         lab.run("run c.toml").exits(2).says(cause).says("--force");
     }
     lab.run("run c.toml --force").exits(0).says("a: 216 sets");
@@ -169,7 +169,7 @@ fn escape_codes_in_a_file_never_reach_the_terminal_and_wide_names_line_up() {
     }
     let out = lab.run("query results/c \"select name, start from 'x/marks'\"").out;
     let before_start = out.lines().filter_map(|line| Some(line.split_once("DEDE")?.0));
-    let widths = Vec::from_iter(before_start.map(unicode_width::UnicodeWidthStr::width));
+    let widths: Vec<_> = before_start.map(unicode_width::UnicodeWidthStr::width).collect();
     assert!(widths.len() == 2 && widths[0] == widths[1], "{out}");
 }
 
@@ -185,7 +185,7 @@ fn a_number_with_three_digits_after_its_mark_is_read_as_the_rest_of_its_file_sho
             _ => row[name].clone(),
         };
         let original = lab.read("results/c/x/summary.csv");
-        let cells = Vec::from_iter(header.split(',').map(cell)).join(delimiter);
+        let cells = header.split(',').map(cell).collect::<Vec<_>>().join(delimiter);
         lab.write(
             "results/c/x/summary.csv",
             format!("{}\n{cells}\n", header.replace(',', delimiter)),

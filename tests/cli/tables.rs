@@ -240,9 +240,12 @@ fn branching_factors_and_bounds_follow_from_the_starts() {
     let lengths = starts.iter().filter_map(|row| row["optimal_length"].parse::<usize>().ok());
     assert_eq!(rows.len(), 4 * lengths.max().unwrap());
     for row in rows.iter().filter(|row| row["strategy"] != "algebra") {
-        let same = Vec::from_iter(starts.iter().filter(|start| {
-            ["strategy", "optimal_length"].iter().all(|&name| start[name] == row[name])
-        }));
+        let same: Vec<_> = starts
+            .iter()
+            .filter(|start| {
+                ["strategy", "optimal_length"].iter().all(|&name| start[name] == row[name])
+            })
+            .collect();
         let mean = same.iter().map(|start| number(start, "generated") as f64).sum::<f64>()
             / same.len() as f64;
         let [written, factor] =

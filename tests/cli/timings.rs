@@ -43,7 +43,7 @@ fn timing_really_searches_within_the_limit_and_changes_no_other_table() {
     let mut tables = timed.tables("results/c");
     tables.remove("j/timings.csv");
     assert_same(&tables, &plain.tables("results/c"));
-    let rows = Vec::from_iter(timed.table("j/timings").into_iter().zip(timed.table("j/starts")));
+    let rows: Vec<_> = timed.table("j/timings").into_iter().zip(timed.table("j/starts")).collect();
     assert!(rows.iter().any(|(real, _)| real["status"] == "limit"));
     assert!(rows.iter().any(|(real, _)| real["status"] == "solved"));
     for (real, derived) in rows.iter().filter(|(real, _)| real["status"] != "limit") {

@@ -1,4 +1,4 @@
-//! What a wrong guess is told.
+//! "Did you mean" suggestions for mistyped commands, keys and names.
 
 use crate::lab::*;
 
