@@ -293,7 +293,7 @@ fn jewels_solve_shows_the_ranges_that_the_key_does() {
     let out = lab.run("jewels solve DREREDEDR --strategy bfs,bfs-tree,ids").exits(0).out;
     let shown = out.lines().map(str::trim).filter(|line| line.contains(" to ") && line.len() < 20);
     let shown: Vec<_> = shown.collect();
-    assert_eq!(shown.len(), 3, "{out}");
+    assert_eq!(shown.len(), 6, "{out}");
     assert_eq!(shown, ranges.collect::<Vec<_>>());
     lab.run("jewels solve DREREDEDR --trace 1").exits(0).prints("56 to 7,381");
 }

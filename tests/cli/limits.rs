@@ -212,8 +212,9 @@ fn experiments_in_a_config() {
 #[test]
 fn a_family_shares_its_targets_and_is_refused_copies_of_a_long_list() {
     let family = "sample = 1\ntables = []\nvary = { seed = '1..1000' }";
-    for kind in ["dice", "problems"] {
-        let lab = Lab::with(&format!("[{kind}.x]\ntargets = '1..100000'\n{family}"));
+    // Three dice make so few of these targets that a draw would find no solvable problem.
+    for (kind, filter) in [("dice", ""), ("problems", "solvable = false")] {
+        let lab = Lab::with(&format!("[{kind}.x]\ntargets = '1..100000'\n{family}\n{filter}"));
         let cap = format!("ulimit -d {}; {}", kilobytes(300_000, 300_000), time_cap());
         lab.run_limited(&cap, "run c.toml --dry-run").exits(0).prints(DRY_RUN_ENDED);
     }
