@@ -11,11 +11,12 @@
 //! | `dry_run` | says what a run would do |
 
 mod dry_run;
-mod ledger;
 mod plan;
 mod publish;
+mod scope;
 mod sizes;
 mod task;
+mod updater;
 mod user_outputs;
 
 pub use crate::sweep::{Shard, interrupt};
@@ -26,10 +27,11 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use self::ledger::Ledger;
 use self::plan::Only;
-use self::publish::{Publication, Scope};
+use self::publish::Publication;
+use self::scope::Scope;
 use self::task::Task;
+use self::updater::Ledger;
 use self::user_outputs::UserOutputs;
 use crate::console::Verbosity;
 use crate::error::Result;
@@ -97,7 +99,7 @@ pub fn run_shard(mut plan: RunPlan, shard: Shard, options: RunOptions) -> Result
         &plan.folder_plan.names,
     );
     let is_forced = options.edits == EditPolicy::Overwrite;
-    let up_to_date = ledger::up_to_date(&folder, &plan.tasks);
+    let up_to_date = updater::up_to_date(&folder, &plan.tasks);
     let is_skipped = |task: &Task| !is_forced && up_to_date.contains(&task.record.name);
     note_skipped(&plan.tasks, is_skipped, options.verbosity);
     for mut task in plan.tasks.into_iter().filter(|task| !is_skipped(task)) {
@@ -133,7 +135,7 @@ fn pending(
     origin: TableSource,
     options: RunOptions,
 ) -> Result<Vec<(Task, SweepContext)>> {
-    let up_to_date = ledger::up_to_date(ledger.folder(), &tasks);
+    let up_to_date = updater::up_to_date(ledger.folder(), &tasks);
     let context = |task: &Task| context(ledger.folder(), ledger.output(), task, options);
     let is_skipped = |task: &Task| {
         let is_forced = options.edits == EditPolicy::Overwrite

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::publish::{Publication, Scope};
+use super::publish::Publication;
+use super::scope::Scope;
 use super::task::Task;
 use super::user_outputs::{ExperimentRef, UserOutputs};
 use crate::config::{

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::scope::{Scope, owner};
 use super::user_outputs::{Made, Maker, UserOutputs};
 use crate::console::{
     Verbosity, {self},
@@ -16,54 +17,16 @@ use crate::report::{
     Contents, {self},
 };
 use crate::results::{
-    Checksum, DefinitionRecord, EditPolicy, FileRecord, FileRole, Manifest, ReportFormat,
-    ResultsFolder, StagedFile, StagingArea, remove_dir_if_exists,
+    Checksum, EditPolicy, FileRecord, FileRole, Manifest, ResultsFolder, StagedFile, StagingArea,
+    remove_dir_if_exists,
 };
 use crate::table::{self};
-use crate::text::named::Named;
-
-/// What is made afresh.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Scope {
-    Everything,
-    /// Everything too, but a CSV file that would have the same rows is left alone.
-    Plot,
-    AllButReports,
-    /// The user's other figures, when nothing else has changed.
-    Figures {
-        unchanged: Vec<DefinitionRecord>,
-    },
-}
 
 pub struct Publication<'a> {
     pub own: &'a UserOutputs,
     pub scope: &'a Scope,
     /// Whether a table or figure of the user's that fails loses its earlier files, which would mislead.
     pub drops_failures: bool,
-}
-
-pub fn is_report(path: &str) -> bool {
-    ReportFormat::ALL.iter().any(|format| format.file_name() == path)
-}
-
-/// The name of the table or figure whose file in `folder` this is.
-fn owner<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
-    Some(path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?.0)
-}
-
-impl Scope {
-    fn covers(&self, path: &str) -> bool {
-        match self {
-            Self::Everything | Self::Plot => true,
-            Self::AllButReports => !is_report(path),
-            Self::Figures { unchanged } => owner(path, figure::FOLDER)
-                .is_some_and(|name| unchanged.iter().all(|record| record.name != name)),
-        }
-    }
-
-    fn has_reports(&self) -> bool {
-        matches!(self, Self::Everything | Self::Plot)
-    }
 }
 
 /// The files of the config's experiments, and all that belong to no experiment.

@@ -1,8 +1,9 @@
-//! Checking the user's own tables and figures, and making their files.
+//! Writes the files of the user's tables and figures to the staging area.
 
 use std::collections::HashSet;
 
-use super::{UserOutputs, is_own_table, parallel};
+use super::definitions::UserOutputs;
+use super::parallel;
 use crate::console::Verbosity;
 use crate::error::{Error, Result};
 use crate::figure::{
@@ -14,7 +15,7 @@ use crate::results::manifest::VERSION;
 use crate::results::{
     AnswerRecord, Checksum, DefinitionRecord, EditPolicy, FileRecord, Manifest, StagingArea,
 };
-use crate::run::publish::Scope;
+use crate::run::scope::Scope;
 use crate::run::sizes::spreadsheet_warning;
 use crate::table::{
     TableSpec, UserTable, csv_path, {self},
@@ -49,37 +50,6 @@ pub struct Maker<'a> {
 }
 
 impl UserOutputs {
-    fn catalog<'a>(&'a self, manifest: &'a Manifest) -> Catalog<'a> {
-        let names = self.tables.iter().map(|spec| &*spec.name);
-        Catalog::new(&self.dir, manifest, &self.base).with_user_tables(names)
-    }
-
-    /// Finds what faults it can from the columns of the `planned` tables alone.
-    pub fn check(&self, planned: &Manifest) -> Result<()> {
-        let catalog = self.catalog(planned);
-        // The columns of `across` depend on the rows.
-        let spread = self.tables.iter().filter(|it| it.question.across.is_some());
-        let unknown =
-            self.readers(|source| spread.clone().any(|it| is_own_table(source, &it.name)));
-        for (index, spec) in self.tables.iter().enumerate() {
-            let answer = match unknown.tables.contains(&spec.name) {
-                true => None,
-                false => spec
-                    .answer(QueryOptions::quiet(&catalog.visible_from(index), QueryMode::Check))?,
-            };
-            catalog.set_user_table(index, answer.ok_or("its columns are not known yet"));
-        }
-        let options = QueryOptions::quiet(&catalog, QueryMode::Check);
-        for figure in self.figures.iter().filter(|it| !unknown.figures.contains(&it.name)) {
-            match &figure.like {
-                // Which columns a built-in chart has depends on the rows too.
-                Some(like) => drop(report::built_in(&self.base, planned, like)?),
-                None => drop(figure.points(options)?),
-            }
-        }
-        Ok(())
-    }
-
     /// Drafts every file, several at once. One that fails does not stop the others, and one that
     /// reads a table waits for it.
     pub fn make(&self, maker: &Maker) -> Result<Made<'_>> {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Instant;
 
 use super::plan::{FolderPlan, Only};
-use super::publish::{Scope, current_files, is_report, with_paths};
+use super::publish::{current_files, with_paths};
+use super::scope::{Scope, is_report};
 use super::task::Task;
 use crate::classroom::DEAL_FILE;
 use crate::console::{
