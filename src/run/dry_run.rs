@@ -8,20 +8,18 @@ use super::task::Task;
 use crate::console::{print, warn};
 use crate::error::{Error, Result};
 use crate::experiment::DrawProgress;
-use crate::report::{
-    MAX_WORKBOOK_ROWS, {self},
-};
+use crate::report::{self, MAX_WORKBOOK_ROWS};
 use crate::results::{ChartFormat, Manifest, PlannedTable, ReportFormat};
 use crate::sweep::{Shard, TimeEstimate};
 use crate::text::format::{format_duration, pluralize};
 
-/// How long to work on one experiment's chunks, and on all of theirs together.
-const TRIAL: Duration = Duration::from_millis(700);
-const ALL_TRIALS: Duration = Duration::from_secs(5);
-/// How long to wait for one experiment's draw, or for its tiers.
-const DRAW_PATIENCE: Duration = Duration::from_secs(3);
-/// After this long, the remaining experiments get their sizes alone.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How long to time chunks for: in one experiment, and in all together.
+const MAX_TRIAL_TIME: Duration = Duration::from_millis(700);
+const MAX_TOTAL_TRIAL_TIME: Duration = Duration::from_secs(5);
+/// How long to wait for one experiment's sample or tiers.
+const SELECTION_TIMEOUT: Duration = Duration::from_secs(3);
+/// After this long, the remaining experiments get a size but no time.
+const TOTAL_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Typical sizes in bytes, from the shipped configs.
 const PNG_BYTES: u128 = 85_000;
@@ -39,10 +37,15 @@ struct TableBytes {
 }
 
 pub fn dry_run(mut plan: RunPlan, shard: Option<Shard>) -> Result<()> {
-    let began = Instant::now();
+    let started = Instant::now();
     let manifest = Manifest::read(&plan.dir)?.and_then(|read| read.ok()).unwrap_or_default();
-    Task::read_previous_runs(&mut plan.tasks, &plan.dir, &manifest, &plan.folder_plan.names);
-    let trial = TRIAL.min(ALL_TRIALS / plan.tasks.len().max(1) as u32);
+    Task::read_previous_runs(
+        &mut plan.tasks,
+        &plan.dir,
+        &manifest,
+        &plan.folder_plan.experiment_names,
+    );
+    let trial = MAX_TRIAL_TIME.min(MAX_TOTAL_TRIAL_TIME / plan.tasks.len().max(1) as u32);
     let planned = Manifest {
         output: plan.folder_plan.output.clone(),
         experiments: plan.tasks.iter().map(|task| task.record.clone()).collect(),
@@ -55,8 +58,8 @@ pub fn dry_run(mut plan: RunPlan, shard: Option<Shard>) -> Result<()> {
         let mut members = vec![first];
         members.extend(std::iter::from_fn(|| tasks.next_if(|task| task.record.family() == name)));
         print_sizes(&name, &members, &mut tables)?;
-        let time = if began.elapsed() < PATIENCE {
-            total_time(members, trial, began + PATIENCE, shard)
+        let time = if started.elapsed() < TOTAL_TIMEOUT {
+            estimate_time(members, trial, started + TOTAL_TIMEOUT, shard)
                 .map_err(|error| error.or_at(&name))?
         } else {
             format!("not estimated; ask with --only {name}")
@@ -73,29 +76,31 @@ fn format_bytes(bytes: u128) -> String {
     indicatif::DecimalBytes(u64::try_from(bytes).unwrap_or(u64::MAX)).to_string()
 }
 
-/// What is made from the tables, and then everything together.
+/// Prints the size of the charts and reports, and the grand total.
 fn print_total(plan: &FolderPlan, planned: &Manifest, tables: &TableBytes) -> Result<()> {
-    let paths = [report::paths(&plan.own.dir, planned)?, plan.own.paths(&plan.output)].concat();
+    let paths =
+        [report::paths(&plan.user_outputs.dir, planned)?, plan.user_outputs.paths(&plan.output)]
+            .concat();
     let count = |format: ChartFormat| {
         paths.iter().filter(|path| path.ends_with(&format!(".{format}"))).count() as u128
     };
     let [png, svg, pdf] = [ChartFormat::Png, ChartFormat::Svg, ChartFormat::Pdf].map(count);
-    let mut others = png * PNG_BYTES + (svg + pdf) * VECTOR_BYTES;
+    let mut derived_bytes = png * PNG_BYTES + (svg + pdf) * VECTOR_BYTES;
     for report in &plan.output.reports {
-        others += EMPTY_REPORT_BYTES
+        derived_bytes += EMPTY_REPORT_BYTES
             + match report {
                 ReportFormat::Html => png.max(svg).max(pdf) * CHART_IN_PAGE_BYTES,
                 ReportFormat::Xlsx => tables.in_workbook * SHEET_PERCENT / 100,
             };
     }
-    if others > 0 {
-        print(format!("charts and reports: about {}", format_bytes(others)))?;
+    if derived_bytes > 0 {
+        print(format!("charts and reports: about {}", format_bytes(derived_bytes)))?;
     }
-    let own = if plan.own.tables.is_empty() { "" } else { ", besides your own tables" };
-    print(format!("in all: about {}{own}", format_bytes(tables.all + others)))
+    let caveat = if plan.user_outputs.tables.is_empty() { "" } else { ", besides your own tables" };
+    print(format!("in all: about {}{caveat}", format_bytes(tables.all + derived_bytes)))
 }
 
-/// For one experiment, or for the members of a family together. Adds them to the `total`.
+/// Prints the table sizes of one experiment or a whole family, and adds them to `total`.
 fn print_sizes(name: &str, members: &[Task], total: &mut TableBytes) -> Result<()> {
     let outlines = Vec::from_iter(members.iter().map(|task| task.job.outline()));
     let instances: u128 = outlines.iter().map(|outline| u128::from(outline.instances)).sum();
@@ -114,8 +119,8 @@ fn print_sizes(name: &str, members: &[Task], total: &mut TableBytes) -> Result<(
         format!("{}, about {}", pluralize(rows, "row"), format_bytes(bytes))
     };
     let up_to = if outlines.iter().any(|outline| outline.is_filtered) { "up to " } else { "" };
-    for (place, table) in outlines[0].long_tables.iter().enumerate() {
-        let same = outlines.iter().filter_map(|outline| outline.long_tables.get(place));
+    for (index, table) in outlines[0].long_tables.iter().enumerate() {
+        let same = outlines.iter().filter_map(|outline| outline.long_tables.get(index));
         let size = size(same.collect(), MAX_WORKBOOK_ROWS.into());
         print(format!("  {}: {up_to}{size}", table.schema.file_name(1)))?;
     }
@@ -123,66 +128,68 @@ fn print_sizes(name: &str, members: &[Task], total: &mut TableBytes) -> Result<(
     print(format!("  summary tables: up to {}", size(summaries.collect(), u128::MAX)))
 }
 
-fn total_time(
+fn estimate_time(
     members: Vec<Task>,
     trial: Duration,
     deadline: Instant,
     shard: Option<Shard>,
 ) -> Result<String> {
-    let (share, whose) = shard.map_or((1.0, ""), |shard| (shard.count as f64, " for this shard"));
+    let (shard_count, suffix) =
+        shard.map_or((1.0, ""), |shard| (shard.count as f64, " for this shard"));
     let mut total = 0.0;
-    let mut is_known = true;
+    let mut is_complete = true;
     for task in members {
         if Instant::now() >= deadline {
-            is_known = false;
+            is_complete = false;
             break;
         }
-        let began = Instant::now();
-        let task = match drawn(task)? {
+        let started = Instant::now();
+        let task = match select_with_timeout(task)? {
             Ok(task) => task,
-            Err(how_slow) => return Ok(how_slow),
+            Err(timeout_message) => return Ok(timeout_message),
         };
         task.record.warnings.iter().for_each(warn);
-        total += began.elapsed().as_secs_f64();
+        total += started.elapsed().as_secs_f64();
         match task.job.estimate(trial)? {
-            TimeEstimate::About { seconds } => total += seconds / share,
+            TimeEstimate::About { seconds } => total += seconds / shard_count,
             TimeEstimate::MoreThan { seconds } => {
                 total += seconds;
-                is_known = false;
+                is_complete = false;
             }
         }
     }
-    Ok(if is_known {
-        format!("roughly {}{whose}", format_duration(total.max(0.1)))
+    Ok(if is_complete {
+        format!("roughly {}{suffix}", format_duration(total.max(0.1)))
     } else {
         format!("more than {}, perhaps far more", format_duration(total))
     })
 }
 
-enum News {
-    Drawing(DrawProgress),
-    Drawn(Result<Box<Task>>),
+enum SelectionEvent {
+    Progress(DrawProgress),
+    Done(Result<Box<Task>>),
 }
 
-/// The task with its instances chosen, or else how slow that is.
-fn drawn(mut task: Task) -> Result<Result<Box<Task>, String>> {
-    let began = Instant::now();
-    let (sender, news) = mpsc::channel();
-    // On its own thread, which stops at its next batch once nobody listens.
+/// Selects the task's instances. On a timeout, the inner `Err` says how far it got.
+fn select_with_timeout(mut task: Task) -> Result<Result<Box<Task>, String>> {
+    let started = Instant::now();
+    let (sender, receiver) = mpsc::channel();
+    // After a timeout the receiver is dropped, which stops the thread at its next batch.
     std::thread::spawn(move || {
-        let mut watch =
-            |progress| sender.send(News::Drawing(progress)).map_err(|_| Error::Interrupted);
-        let drawn = task.select_watched(&mut watch);
-        drop(sender.send(News::Drawn(drawn.map(|()| Box::new(task)))));
+        let mut on_progress = |progress| {
+            sender.send(SelectionEvent::Progress(progress)).map_err(|_| Error::Interrupted)
+        };
+        let result = task.select_with_progress(&mut on_progress);
+        drop(sender.send(SelectionEvent::Done(result.map(|()| Box::new(task)))));
     });
-    let mut so_far = None;
+    let mut last_progress = None;
     loop {
-        match news.recv_timeout(DRAW_PATIENCE.saturating_sub(began.elapsed())) {
-            Ok(News::Drawing(progress)) => so_far = Some(progress),
-            Ok(News::Drawn(task)) => return task.map(Ok),
+        match receiver.recv_timeout(SELECTION_TIMEOUT.saturating_sub(started.elapsed())) {
+            Ok(SelectionEvent::Progress(progress)) => last_progress = Some(progress),
+            Ok(SelectionEvent::Done(task)) => return task.map(Ok),
             Err(_) => {
-                let waited = format_duration(DRAW_PATIENCE.as_secs_f64());
-                return Ok(Err(match so_far {
+                let waited = format_duration(SELECTION_TIMEOUT.as_secs_f64());
+                return Ok(Err(match last_progress {
                     Some(progress) => {
                         format!("the draw alone takes more than {waited} ({progress})")
                     }

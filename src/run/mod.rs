@@ -1,14 +1,14 @@
-//! Takes a config through the flow. [`run`] is that flow, from top to bottom.
+//! Runs a config: decides what is out of date, has it made, and updates the results folder. Start
+//! at [`run`]. `sweep/` executes a single experiment; `cli/` parses the arguments and prints.
 //!
 //! | module | job |
 //! |---|---|
-//! | `plan` | loads the config, and builds and checks all that it asks for |
+//! | `plan` | loads the config, and builds and validates all that it asks for |
 //! | `task` | one experiment, ready to run; `sizes` has the limits on its tables |
-//! | `chunks` | sweeps it: threads, checkpoints and shards |
-//! | `ledger` | enters finished tables in the manifest |
-//! | `own` | the user's own tables and figures |
-//! | `publish` | makes those, the charts and the reports |
-//! | `dry_run` | says what a run would do |
+//! | `updater` | finds what is out of date, and commits finished tables to the manifest |
+//! | `user_outputs` | the user's `[table]`s and `[figure]`s |
+//! | `publish` | writes those, the charts and the reports; `scope` says which |
+//! | `dry_run` | estimates a run's size and time |
 
 mod dry_run;
 mod plan;
@@ -28,17 +28,17 @@ use std::path::Path;
 use std::time::Duration;
 
 use self::plan::Only;
-use self::publish::Publication;
+use self::publish::Publisher;
 use self::scope::Scope;
 use self::task::Task;
-use self::updater::Ledger;
+use self::updater::FolderUpdater;
 use self::user_outputs::UserOutputs;
 use crate::console::Verbosity;
 use crate::error::Result;
 use crate::results::{EditPolicy, Lock, LockMode, OutputSettings, ResultsFolder, record_path};
-use crate::sweep::SweepContext;
+use crate::sweep::{self, SweepContext};
 
-/// Whether to take the tables from a sweep now, or from shards that have done it.
+/// Whether the tables come from sweeping now, or from merging finished shards.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TableSource {
     Sweep,
@@ -53,35 +53,38 @@ pub struct RunOptions {
 }
 
 /// Brings the results folder up to date with the plan.
-pub fn run(mut plan: RunPlan, origin: TableSource, options: RunOptions) -> Result<ResultsFolder> {
+pub fn run(mut plan: RunPlan, source: TableSource, options: RunOptions) -> Result<ResultsFolder> {
     let folder = ResultsFolder::open(&plan.dir, LockMode::Exclusive, options.edits)?;
     let only = plan.folder_plan.only;
-    let mut ledger = Ledger::new(folder, plan.folder_plan, &plan.tasks)?;
+    let mut updater = FolderUpdater::new(folder, plan.folder_plan, &plan.tasks)?;
     Task::read_previous_runs(
         &mut plan.tasks,
         &plan.dir,
-        ledger.folder().manifest(),
-        ledger.names(),
+        updater.folder().manifest(),
+        updater.experiment_names(),
     );
     if only == Only::UserOutputs {
-        // Asking for a table never redoes a sweep that has its settings, even with --force.
-        let done = &ledger.folder().manifest().experiments;
-        let done: HashMap<_, _> = done.iter().map(|it| (&it.name, &it.fingerprint)).collect();
+        // Asking for a table never reruns a sweep whose settings are unchanged, even with --force.
+        let done = &updater.folder().manifest().experiments;
+        let done: HashMap<_, _> =
+            done.iter().map(|record| (&record.name, &record.fingerprint)).collect();
         plan.tasks.retain(|task| done.get(&task.record.name) != Some(&&task.record.fingerprint));
     }
-    let mut pending = pending(&ledger, plan.tasks, origin, options)?;
-    let Some(scope) = ledger.outdated(!pending.is_empty()) else { return Ok(ledger.close()) };
-    ledger.check_files(&scope, pending.iter().map(|(task, _)| task))?;
+    let mut pending = pending_tasks(&updater, plan.tasks, source, options)?;
+    let Some(scope) = updater.outdated_scope(!pending.is_empty()) else {
+        return Ok(updater.close());
+    };
+    updater.check_files(&scope, pending.iter().map(|(task, _)| task))?;
     for (task, context) in &mut pending {
-        select(task, context, origin, options.verbosity)?;
+        select_instances(task, context, source, options.verbosity)?;
     }
-    let swept = pending
+    let result = pending
         .into_iter()
-        .try_for_each(|(task, context)| sweep(task, context, origin, &mut ledger));
-    // What was finished stays, even if a later experiment failed.
-    swept.and(ledger.commit())?;
-    ledger.publish(&scope, options.verbosity)?;
-    Ok(ledger.close())
+        .try_for_each(|(task, context)| run_task(task, context, source, &mut updater));
+    // Commit what has finished, even if a later experiment failed.
+    result.and(updater.commit())?;
+    updater.publish(&scope, options.verbosity)?;
+    Ok(updater.close())
 }
 
 /// Does one shard's part of every experiment, and leaves it under `.work/` for a merge.
@@ -96,15 +99,15 @@ pub fn run_shard(mut plan: RunPlan, shard: Shard, options: RunOptions) -> Result
         &mut plan.tasks,
         &plan.dir,
         folder.manifest(),
-        &plan.folder_plan.names,
+        &plan.folder_plan.experiment_names,
     );
     let is_forced = options.edits == EditPolicy::Overwrite;
-    let up_to_date = updater::up_to_date(&folder, &plan.tasks);
+    let up_to_date = updater::up_to_date_names(&folder, &plan.tasks);
     let is_skipped = |task: &Task| !is_forced && up_to_date.contains(&task.record.name);
-    note_skipped(&plan.tasks, is_skipped, options.verbosity);
+    report_skipped(&plan.tasks, is_skipped, options.verbosity);
     for mut task in plan.tasks.into_iter().filter(|task| !is_skipped(task)) {
-        let mut context = context(&folder, &plan.folder_plan.output, &task, options);
-        select(&mut task, &mut context, TableSource::Sweep, options.verbosity)?;
+        let mut context = sweep_context(&folder, &plan.folder_plan.output, &task, options);
+        select_instances(&mut task, &mut context, TableSource::Sweep, options.verbosity)?;
         if is_forced && task.job.has_finished(&context, shard) {
             context.discard(shard)?;
         }
@@ -121,33 +124,33 @@ pub fn plot(dir: &Path, edits: EditPolicy, verbosity: Verbosity) -> Result<Resul
         let OutputSettings { charts, reports, .. } = OutputSettings::default();
         next.output = OutputSettings { charts, reports, ..next.output };
     }
-    let own = &UserOutputs::of_folder(dir, &next)?;
-    let publication = Publication { own, scope: &Scope::Plot, drops_failures: false };
-    folder.check_replaceable(publication.touched_paths(&next)?)?;
-    publication.write(&mut folder, next, verbosity, None)?;
+    let user_outputs = &UserOutputs::from_manifest(dir, &next)?;
+    let publisher = Publisher { user_outputs, scope: &Scope::Plot, removes_failed_outputs: false };
+    folder.check_replaceable(publisher.touched_paths(&next)?)?;
+    publisher.write(&mut folder, next, verbosity, None)?;
     Ok(folder)
 }
 
-/// The tasks whose tables have to be made.
-fn pending(
-    ledger: &Ledger,
+/// The tasks that have to run. Removes the leftover work files of the others.
+fn pending_tasks(
+    updater: &FolderUpdater,
     tasks: Vec<Task>,
-    origin: TableSource,
+    source: TableSource,
     options: RunOptions,
 ) -> Result<Vec<(Task, SweepContext)>> {
-    let up_to_date = updater::up_to_date(ledger.folder(), &tasks);
-    let context = |task: &Task| context(ledger.folder(), ledger.output(), task, options);
+    let up_to_date = updater::up_to_date_names(updater.folder(), &tasks);
+    let context = |task: &Task| sweep_context(updater.folder(), updater.output(), task, options);
     let is_skipped = |task: &Task| {
         let is_forced = options.edits == EditPolicy::Overwrite
-            && (origin == TableSource::Sweep || crate::sweep::has_shards(&context(task)));
+            && (source == TableSource::Sweep || sweep::has_shards(&context(task)));
         !is_forced && up_to_date.contains(&task.record.name)
     };
-    note_skipped(&tasks, is_skipped, options.verbosity);
+    report_skipped(&tasks, is_skipped, options.verbosity);
     let mut pending = Vec::new();
     for task in tasks {
         let context = context(&task);
         if is_skipped(&task) {
-            crate::sweep::remove_leftovers(&context)?;
+            sweep::remove_leftovers(&context)?;
         } else {
             pending.push((task, context));
         }
@@ -157,56 +160,58 @@ fn pending(
 
 /// Selects the task's instances, and adds their checksum to the fingerprint, so that stale
 /// checkpoints and shards are rejected.
-fn select(
+fn select_instances(
     task: &mut Task,
     context: &mut SweepContext,
-    origin: TableSource,
+    source: TableSource,
     verbosity: Verbosity,
 ) -> Result<()> {
-    // Missing shards should not have to wait for a long draw.
-    if origin == TableSource::Shards && !crate::sweep::has_shards(context) {
+    // Report missing shards before sampling, which can take long.
+    if source == TableSource::Shards && !sweep::has_shards(context) {
         task.job.check_shards(context)?;
     }
     task.select(verbosity)?;
     if let Some(checksum) = &task.checksum {
         context.fingerprint = context.fingerprint.concat(checksum);
     }
-    if origin == TableSource::Shards { task.job.check_shards(context) } else { Ok(()) }
+    if source == TableSource::Shards { task.job.check_shards(context) } else { Ok(()) }
 }
 
-/// Makes the task's tables, and hands them to the ledger.
-fn sweep(
+/// Sweeps or merges the task, and queues its tables for a commit.
+fn run_task(
     task: Task,
     context: SweepContext,
-    origin: TableSource,
-    ledger: &mut Ledger,
+    source: TableSource,
+    updater: &mut FolderUpdater,
 ) -> Result<()> {
-    let finished = match origin {
+    let finished = match source {
         TableSource::Sweep => task.job.run(&context),
         TableSource::Shards => task.job.merge(&context),
     };
     let finished = finished.map_err(|error| error.or_at(&context.name))?;
     if let Some((name, bytes)) = &task.backup {
-        ledger.folder().write_untracked(&record_path(Some(&context.name), name), bytes)?;
+        updater.folder().write_untracked(&record_path(Some(&context.name), name), bytes)?;
     }
-    ledger.enter(task.record, finished, context)
+    updater.add_finished(task.record, finished, context)
 }
 
-fn note_skipped(tasks: &[Task], is_skipped: impl Fn(&Task) -> bool, verbosity: Verbosity) {
+fn report_skipped(tasks: &[Task], is_skipped: impl Fn(&Task) -> bool, verbosity: Verbosity) {
     for family in tasks.chunk_by(|a, b| a.record.family() == b.record.family()) {
         let name = family[0].record.family();
         match family.iter().filter(|task| is_skipped(task)).count() {
             0 => {}
-            all if all == family.len() => verbosity.note(format!("{name}: unchanged, so skipped")),
-            some => verbosity.note(format!(
-                "{name}: skipping {some} of its {} combinations as unchanged",
+            count if count == family.len() => {
+                verbosity.note(format!("{name}: unchanged, so skipped"))
+            }
+            count => verbosity.note(format!(
+                "{name}: skipping {count} of its {} combinations as unchanged",
                 family.len()
             )),
         }
     }
 }
 
-fn context(
+fn sweep_context(
     folder: &ResultsFolder,
     output: &OutputSettings,
     task: &Task,

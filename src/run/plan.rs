@@ -1,15 +1,13 @@
-//! A config's chosen experiments, tables and figures, built and checked, before anything is written.
+//! Builds and validates the selected experiments, tables and figures before anything is written.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::publish::Publication;
+use super::publish::Publisher;
 use super::scope::Scope;
 use super::task::Task;
 use super::user_outputs::{ExperimentRef, UserOutputs};
-use crate::config::{
-    ExperimentPlan, {self},
-};
+use crate::config::{self, ExperimentPlan};
 use crate::console::Verbosity;
 use crate::error::{Error, Result};
 use crate::results::{ExperimentRecord, Manifest, OutputSettings, default_dir, family_of};
@@ -20,7 +18,7 @@ pub struct RunPlan {
     pub dir: PathBuf,
     pub(super) folder_plan: FolderPlan,
     pub(super) tasks: Vec<Task>,
-    /// The experiments, tables and figures to tell of when the run ends.
+    /// The experiments, tables and figures to report when the run ends.
     pub told: HashSet<String>,
 }
 
@@ -39,15 +37,19 @@ pub struct FolderPlan {
     pub overrides: Vec<String>,
     pub title: String,
     pub output: OutputSettings,
-    /// Every experiment in the config, chosen or not.
-    pub names: Vec<String>,
-    pub own: UserOutputs,
+    /// Every experiment in the config, selected or not.
+    pub experiment_names: Vec<String>,
+    pub user_outputs: UserOutputs,
     pub only: Only,
 }
 
 impl FolderPlan {
-    pub fn publication<'a>(&'a self, scope: &'a Scope) -> Publication<'a> {
-        Publication { own: &self.own, scope, drops_failures: self.only == Only::NotGiven }
+    pub fn publisher<'a>(&'a self, scope: &'a Scope) -> Publisher<'a> {
+        Publisher {
+            user_outputs: &self.user_outputs,
+            scope,
+            removes_failed_outputs: self.only == Only::NotGiven,
+        }
     }
 }
 
@@ -61,78 +63,95 @@ impl RunPlan {
     ) -> Result<Self> {
         let plan = config::load(config, overrides)?;
         plan.notices.iter().for_each(|notice| verbosity.note(notice));
-        let dir = out.map(Path::to_owned).or(plan.dir).map_or_else(|| claim_default(config), Ok)?;
-        let mut own = UserOutputs {
+        let dir =
+            out.map(Path::to_owned).or(plan.dir).map_or_else(|| default_results_dir(config), Ok)?;
+        let mut user_outputs = UserOutputs {
             tables: plan.tables,
             figures: plan.figures,
             base: config.parent().unwrap_or(config).to_owned(),
             dir: dir.clone(),
         };
-        let names = Vec::from_iter(plan.experiments.iter().map(|it| it.name.clone()));
-        let sweep = |it: &ExperimentPlan| ExperimentRef {
-            name: family_of(&it.name).into(),
-            kind: it.kind.to_string(),
+        let experiment_names =
+            Vec::from_iter(plan.experiments.iter().map(|experiment| experiment.name.clone()));
+        let to_ref = |experiment: &ExperimentPlan| ExperimentRef {
+            name: family_of(&experiment.name).into(),
+            kind: experiment.kind.to_string(),
         };
-        let mut sweeps = Vec::from_iter(plan.experiments.iter().map(sweep));
-        sweeps.dedup_by(|a, b| a.name == b.name);
-        check_only(config, only, &sweeps, &own)?;
+        let mut experiments = Vec::from_iter(plan.experiments.iter().map(to_ref));
+        experiments.dedup_by(|a, b| a.name == b.name);
+        check_only(config, only, &experiments, &user_outputs)?;
 
         let is_named = |name: &str| {
-            only.is_empty() || only.iter().any(|it| it.to_lowercase() == name.to_lowercase())
+            only.is_empty()
+                || only.iter().any(|wanted| wanted.to_lowercase() == name.to_lowercase())
         };
-        let only = match sweeps.iter().any(|sweep| is_named(&sweep.name)) {
+        let only = match experiments.iter().any(|experiment| is_named(&experiment.name)) {
             _ if only.is_empty() => Only::NotGiven,
             true => Only::Experiments,
             false => Only::UserOutputs,
         };
-        let recorded = match own.names().next() {
+        let recorded = match user_outputs.names().next() {
             Some(_) => Manifest::read(&dir)?.and_then(|read| read.ok()).unwrap_or_default(),
             None => Manifest::default(),
         };
-        let is_swept =
-            |sweep: &ExperimentRef| recorded.experiments.iter().any(|it| it.family() == sweep.name);
+        let has_results = |experiment: &ExperimentRef| {
+            recorded.experiments.iter().any(|record| record.family() == experiment.name)
+        };
         let is_in_folder = |name: &str| recorded.definitions().any(|record| record.name == name);
-        let (chosen, others): (Vec<_>, Vec<_>) = sweeps.into_iter().partition(|sweep| {
-            // What the folder has cannot wait for its source: it would be stale, or lost.
-            let is_needed = |name| is_named(name) || is_in_folder(name) && !is_swept(sweep);
-            is_named(&sweep.name) || own.reading(sweep).names().any(is_needed)
-        });
-        for sweep in others.iter().filter(|sweep| !is_swept(sweep)) {
-            let waiting = own.reading(sweep);
+        let (selected, others): (Vec<_>, Vec<_>) =
+            experiments.into_iter().partition(|experiment| {
+                // An output that is already in the folder cannot be put off until its source has
+                // run: it would be stale, or lost.
+                let is_needed =
+                    |name| is_named(name) || is_in_folder(name) && !has_results(experiment);
+                is_named(&experiment.name)
+                    || user_outputs.dependents_of(experiment).names().any(is_needed)
+            });
+        for experiment in others.iter().filter(|experiment| !has_results(experiment)) {
+            let waiting = user_outputs.dependents_of(experiment);
             for name in waiting.names() {
-                verbosity.note(format!("{name}: this waits for a run of {}", sweep.name));
+                verbosity.note(format!("{name}: this waits for a run of {}", experiment.name));
             }
-            own.leave_out(&waiting);
+            user_outputs.remove(&waiting);
         }
-        let chosen: HashSet<String> = chosen.into_iter().map(|sweep| sweep.name).collect();
-        let tasks = plan.experiments.into_iter().filter(|it| chosen.contains(family_of(&it.name)));
-        let tasks = tasks.map(|it| Task::new(it, &plan.output)).collect::<Result<Vec<_>>>()?;
-        if own.names().next().is_some() {
-            own.check(&planned(recorded, &names, &tasks))?;
+        let selected: HashSet<String> =
+            selected.into_iter().map(|experiment| experiment.name).collect();
+        let tasks = plan
+            .experiments
+            .into_iter()
+            .filter(|experiment| selected.contains(family_of(&experiment.name)));
+        let tasks = tasks
+            .map(|experiment| Task::new(experiment, &plan.output))
+            .collect::<Result<Vec<_>>>()?;
+        if user_outputs.names().next().is_some() {
+            user_outputs.check(&planned_manifest(recorded, &experiment_names, &tasks))?;
         }
-        let told = chosen.iter().map(String::as_str).chain(own.names());
-        let told = told
+        let reported = selected.iter().map(String::as_str).chain(user_outputs.names());
+        let reported = reported
             .filter(|name| only != Only::UserOutputs || is_named(name))
             .map(String::from)
             .collect();
         let (config, title, output) = (config.to_owned(), plan.title, plan.output);
         let overrides = overrides.to_vec();
-        let folder_plan = FolderPlan { config, overrides, title, output, names, own, only };
-        Ok(Self { dir, tasks, folder_plan, told })
+        let folder_plan =
+            FolderPlan { config, overrides, title, output, experiment_names, user_outputs, only };
+        Ok(Self { dir, tasks, folder_plan, told: reported })
     }
 }
 
 /// The config's default results folder, unless that belongs to another config of the same name.
-fn claim_default(config: &Path) -> Result<PathBuf> {
+fn default_results_dir(config: &Path) -> Result<PathBuf> {
     let dir = default_dir(config);
-    let here = |path: &Path| relative_path(Path::new(""), path);
+    let relative = |path: &Path| relative_path(Path::new(""), path);
     let owner = Manifest::config_path(&dir).filter(|owner| owner.is_file());
-    let Some(owner) = owner.and_then(|it| here(&it)).filter(|it| Some(it) != here(config).as_ref())
+    let Some(owner) = owner
+        .and_then(|path| relative(&path))
+        .filter(|path| Some(path) != relative(config).as_ref())
     else {
         return Ok(dir);
     };
     let folder =
-        config.canonicalize().ok().and_then(|it| Some(it.parent()?.file_name()?.to_owned()));
+        config.canonicalize().ok().and_then(|path| Some(path.parent()?.file_name()?.to_owned()));
     let (folder, dir) = (folder.unwrap_or_else(|| "new".into()), dir.display());
     Err(Error::at(
         config.display(),
@@ -148,25 +167,31 @@ fn claim_default(config: &Path) -> Result<PathBuf> {
 fn check_only(
     config: &Path,
     only: &[String],
-    sweeps: &[ExperimentRef],
-    own: &UserOutputs,
+    experiments: &[ExperimentRef],
+    user_outputs: &UserOutputs,
 ) -> Result<()> {
-    let known = Vec::from_iter(sweeps.iter().map(|sweep| &*sweep.name).chain(own.names()));
+    let known = Vec::from_iter(
+        experiments.iter().map(|experiment| &*experiment.name).chain(user_outputs.names()),
+    );
     let is_known =
-        |wanted: &String| known.iter().any(|it| it.to_lowercase() == wanted.to_lowercase());
+        |wanted: &String| known.iter().any(|name| name.to_lowercase() == wanted.to_lowercase());
     let Some(unknown) = only.iter().find(|wanted| !is_known(wanted)) else { return Ok(()) };
-    let what =
-        if own.names().next().is_none() { "experiment" } else { "experiment, table or figure" };
+    let what = if user_outputs.names().next().is_none() {
+        "experiment"
+    } else {
+        "experiment, table or figure"
+    };
     let cause = format!("{} has no {what} `{unknown}`", config.display());
     Err(Error::at("--only", format!("{cause}; {}", format_choices(unknown, &known))))
 }
 
 /// The experiments that the folder will have after the run, without their files.
-fn planned(recorded: Manifest, names: &[String], tasks: &[Task]) -> Manifest {
+fn planned_manifest(recorded: Manifest, names: &[String], tasks: &[Task]) -> Manifest {
     let mut experiments = Vec::from_iter(tasks.iter().map(|task| task.record.clone()));
-    let chosen: HashSet<&String> = tasks.iter().map(|task| &task.record.name).collect();
-    let kept = recorded.experiments.into_iter().filter(|record| !chosen.contains(&record.name));
-    experiments
-        .extend(kept.map(|it| ExperimentRecord { in_config: names.contains(&it.name), ..it }));
+    let selected: HashSet<&String> = tasks.iter().map(|task| &task.record.name).collect();
+    let kept = recorded.experiments.into_iter().filter(|record| !selected.contains(&record.name));
+    experiments.extend(
+        kept.map(|record| ExperimentRecord { in_config: names.contains(&record.name), ..record }),
+    );
     Manifest { experiments, ..Manifest::default() }
 }

@@ -4,14 +4,13 @@ use crate::figure;
 use crate::results::{DefinitionRecord, ReportFormat};
 use crate::text::named::Named;
 
-/// What is made afresh.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Scope {
     Everything,
-    /// Everything too, but a CSV file that would have the same rows is left alone.
+    /// As `Everything`, but a CSV file whose rows would not change is left alone.
     Plot,
     AllButReports,
-    /// The user's other figures, when nothing else has changed.
+    /// Only the user's figures that are not in `unchanged`, when nothing else has changed.
     Figures {
         unchanged: Vec<DefinitionRecord>,
     },
@@ -22,12 +21,12 @@ impl Scope {
         match self {
             Self::Everything | Self::Plot => true,
             Self::AllButReports => !is_report(path),
-            Self::Figures { unchanged } => owner(path, figure::FOLDER)
+            Self::Figures { unchanged } => output_name(path, figure::FOLDER)
                 .is_some_and(|name| unchanged.iter().all(|record| record.name != name)),
         }
     }
 
-    pub fn has_reports(&self) -> bool {
+    pub fn includes_reports(&self) -> bool {
         matches!(self, Self::Everything | Self::Plot)
     }
 }
@@ -37,6 +36,6 @@ pub fn is_report(path: &str) -> bool {
 }
 
 /// The name of the table or figure whose file in `folder` this is.
-pub fn owner<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+pub fn output_name<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
     Some(path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?.0)
 }

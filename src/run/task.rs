@@ -7,9 +7,7 @@ use std::sync::Arc;
 use super::sizes;
 use crate::classroom::Classroom;
 use crate::config::{ExperimentPlan, PuzzlePlan, changed_key};
-use crate::console::{
-    Spinner, Verbosity, {self},
-};
+use crate::console::{self, Spinner, Verbosity};
 use crate::error::{Error, Result};
 use crate::experiment::{
     DiceExperiment, DrawProgress, JewelsExperiment, ProblemsExperiment, SelectionContext,
@@ -22,15 +20,15 @@ use crate::results::{
 use crate::sweep::Job;
 
 pub struct Task {
-    /// What the manifest will say, but for how the run went.
+    /// Its record for the manifest. The run adds its time and warnings.
     pub record: ExperimentRecord,
     pub job: Box<dyn Job>,
-    /// What the run depends on besides the settings, and a file to set aside. Both are known once
-    /// the instances are chosen.
+    /// Covers the inputs other than the settings, such as a deal. Set by [`Self::select`].
     pub checksum: Option<Checksum>,
+    /// The name and contents of a backup of the previous deal. Set by [`Self::select`].
     pub backup: Option<(String, Vec<u8>)>,
     previous: PreviousRun,
-    /// Where the config defines it, and its name.
+    /// Its location in the config and its name, as a prefix for errors.
     label: String,
 }
 
@@ -39,34 +37,34 @@ impl Task {
         let ExperimentPlan {
             name,
             varied,
-            captions: words,
-            location: place,
+            captions,
+            location,
             settings,
-            unrecorded_keys: other_keys,
+            unrecorded_keys,
             kind,
             puzzle,
             mut warnings,
         } = plan;
-        let label = format!("{place}: {}", family_of(&name));
-        let place = |error: Error| {
+        let label = format!("{location}: {}", family_of(&name));
+        let locate = |error: Error| {
             error.or_at(&label).in_family(family_of(&name), &VariedSetting::describe(&varied))
         };
-        let job = build(puzzle).map_err(place)?;
+        let job = build_job(puzzle).map_err(locate)?;
         let outline = job.outline();
-        let about_sizes = sizes::check(outline, output).map_err(place)?;
-        warnings.extend(about_sizes.iter().map(|warning| format!("{name}: {warning}")));
+        let size_warnings = sizes::check(outline, output).map_err(locate)?;
+        warnings.extend(size_warnings.iter().map(|warning| format!("{name}: {warning}")));
         warnings.iter().for_each(console::warn);
         let tables = outline.long_tables.iter().chain(&outline.summaries);
         let tables = Vec::from_iter(tables.map(|table| table.schema.clone()));
         let fingerprint = Checksum::of(format!(
-            "{VERSION}\n{kind}\n{}\n{:?}\n{settings}\n{other_keys:?}\n{tables:?}",
+            "{VERSION}\n{kind}\n{}\n{:?}\n{settings}\n{unrecorded_keys:?}\n{tables:?}",
             output.csv, output.split_rows
         ));
         let record = ExperimentRecord {
             name,
             kind: kind.to_string(),
             varied,
-            words,
+            words: captions,
             fingerprint,
             in_config: true,
             seconds: 0.0,
@@ -93,7 +91,7 @@ impl Task {
         })
     }
 
-    /// Tells each task what the results folder already has of it. `names` are all in the config.
+    /// Gives each task its previous run in this folder. `names` lists every experiment of the config.
     pub fn read_previous_runs(
         tasks: &mut [Self],
         dir: &Path,
@@ -114,42 +112,42 @@ impl Task {
                     .get(&*record.name)
                     .into_iter()
                     .flatten()
-                    .map(|&it| it.clone())
+                    .map(|&file| file.clone())
                     .collect(),
                 dropped: dropped.clone(),
             };
         }
     }
 
-    /// Draws its instances, showing how that goes.
+    /// Selects its instances, with a spinner.
     pub fn select(&mut self, verbosity: Verbosity) -> Result<()> {
         let name = self.record.name.clone();
-        let mut ticker = Spinner::new(verbosity);
-        self.select_watched(&mut |progress| {
-            ticker.set_message(format_args!("{name}: {progress}"));
+        let mut spinner = Spinner::new(verbosity);
+        self.select_with_progress(&mut |progress| {
+            spinner.set_message(format_args!("{name}: {progress}"));
             Ok(())
         })
     }
 
-    pub fn select_watched(
+    pub fn select_with_progress(
         &mut self,
-        watch: &mut dyn FnMut(DrawProgress) -> Result<()>,
+        on_progress: &mut dyn FnMut(DrawProgress) -> Result<()>,
     ) -> Result<()> {
         let (previous, record) = (&self.previous, &mut self.record);
         let mut context = SelectionContext {
             changed_key,
-            on_progress: watch,
+            on_progress,
             previous,
             record,
             checksum: None,
             backup: None,
         };
-        let chosen = self.job.select(&mut context);
+        let result = self.job.select(&mut context);
         (self.checksum, self.backup) = (context.checksum, context.backup);
-        chosen.map_err(|error| self.place(error))
+        result.map_err(|error| self.locate(error))
     }
 
-    fn place(&self, error: Error) -> Error {
+    fn locate(&self, error: Error) -> Error {
         error
             .or_at(&self.label)
             .in_family(self.record.family(), &VariedSetting::describe(&self.record.varied))
@@ -159,24 +157,27 @@ impl Task {
     pub fn table_paths(&self, output: &OutputSettings) -> Vec<String> {
         let outline = self.job.outline();
         let parts = outline.long_tables.iter().flat_map(|table| {
-            (1..=sizes::parts(table.rows, output) as u64).map(|part| table.schema.file_name(part))
+            (1..=sizes::part_count(table.rows, output) as u64)
+                .map(|part| table.schema.file_name(part))
         });
         let names = parts.chain(outline.summaries.iter().map(|table| table.schema.file_name(1)));
         names.map(|name| record_path(Some(&self.record.name), &name)).collect()
     }
 }
 
-/// Builds the experiment, in its classroom. Fails if it is too large.
-fn build(plan: PuzzlePlan) -> Result<Box<dyn Job>> {
+/// Builds the experiment, wrapped in a `Classroom`. Fails if it is too large.
+fn build_job(plan: PuzzlePlan) -> Result<Box<dyn Job>> {
     Ok(match plan {
         PuzzlePlan::Dice(plan, selection) => {
-            Box::new(Classroom::new(selection, |it| DiceExperiment::new(plan, it))?)
+            Box::new(Classroom::new(selection, |population| DiceExperiment::new(plan, population))?)
         }
         PuzzlePlan::Problems(plan, selection) => {
-            Box::new(Classroom::new(selection, |it| ProblemsExperiment::new(plan, it))?)
+            Box::new(Classroom::new(selection, |population| {
+                ProblemsExperiment::new(plan, population)
+            })?)
         }
-        PuzzlePlan::Jewels(plan, selection) => {
-            Box::new(Classroom::new(selection, |it| JewelsExperiment::new(plan, it))?)
-        }
+        PuzzlePlan::Jewels(plan, selection) => Box::new(Classroom::new(selection, |population| {
+            JewelsExperiment::new(plan, population)
+        })?),
     })
 }

@@ -3,15 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::figure::{
-    Figure, {self},
-};
+use crate::figure::{self, Figure};
 use crate::query::{Catalog, QueryMode, QueryOptions, table_name_in_folder};
 use crate::report;
 use crate::results::{Checksum, Manifest, OutputSettings};
-use crate::table::{
-    TableSpec, {self},
-};
+use crate::table::{self, TableSpec};
 
 /// The `[table]`s and `[figure]`s of a config.
 pub struct UserOutputs {
@@ -30,33 +26,33 @@ pub struct ExperimentRef {
 }
 
 impl ExperimentRef {
-    fn has(&self, table: &str) -> bool {
+    fn has_table(&self, table: &str) -> bool {
         table.split_once('/').is_some_and(|(folder, _)| folder == self.name.to_lowercase())
             || table == format!("{}_comparison", self.kind)
     }
 }
 
-/// The names of some tables and figures.
+/// The names of the tables and figures that read some table.
 #[derive(Default)]
-pub struct Readers {
+pub struct Dependents {
     tables: Vec<String>,
     figures: Vec<String>,
 }
 
-impl Readers {
+impl Dependents {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.tables.iter().chain(&self.figures).map(String::as_str)
     }
 }
 
-/// Whether a name in lower case is that of the user's table `name`.
-fn is_own_table(source: &str, name: &str) -> bool {
+/// Whether `source`, in lower case, refers to the user's table `name`.
+fn names_user_table(source: &str, name: &str) -> bool {
     source.strip_prefix(&format!("{}/", table::FOLDER)).unwrap_or(source) == name.to_lowercase()
 }
 
 impl UserOutputs {
-    /// As the last run left them.
-    pub fn of_folder(dir: &Path, manifest: &Manifest) -> Result<Self> {
+    /// The definitions that the last run recorded.
+    pub fn from_manifest(dir: &Path, manifest: &Manifest) -> Result<Self> {
         Ok(Self {
             tables: manifest.tables.iter().map(TableSpec::from_record).collect::<Result<_>>()?,
             figures: manifest.figures.iter().map(Figure::of_record).collect::<Result<_>>()?,
@@ -66,19 +62,22 @@ impl UserOutputs {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.tables.iter().map(|it| &*it.name).chain(self.figures.iter().map(|it| &*it.name))
+        self.tables
+            .iter()
+            .map(|table| &*table.name)
+            .chain(self.figures.iter().map(|figure| &*figure.name))
     }
 
-    /// Those that read a table that `is_wanted` accepts by its name in lower case, directly or not.
-    fn readers(&self, is_wanted: impl Fn(&str) -> bool) -> Readers {
-        let reads = |sources: Vec<String>, earlier: &[String]| {
+    /// The transitive dependents of the tables whose lower-case names `is_wanted` accepts.
+    fn dependents(&self, is_wanted: impl Fn(&str) -> bool) -> Dependents {
+        let reads = |sources: Vec<String>, dependent_tables: &[String]| {
             sources.into_iter().any(|source| {
                 let source = table_name_in_folder(&self.dir, &self.base, &source)
                     .unwrap_or(source)
                     .to_lowercase();
                 !Catalog::is_path(&source)
                     && (is_wanted(&source)
-                        || earlier.iter().any(|name| is_own_table(&source, name)))
+                        || dependent_tables.iter().any(|name| names_user_table(&source, name)))
             })
         };
         let mut tables = Vec::new();
@@ -88,16 +87,16 @@ impl UserOutputs {
             }
         }
         let figures = self.figures.iter().filter(|figure| reads(figure.sources(), &tables));
-        Readers { figures: figures.map(|figure| figure.name.clone()).collect(), tables }
+        Dependents { figures: figures.map(|figure| figure.name.clone()).collect(), tables }
     }
 
-    pub fn reading(&self, sweep: &ExperimentRef) -> Readers {
-        self.readers(|source| sweep.has(source))
+    pub fn dependents_of(&self, experiment: &ExperimentRef) -> Dependents {
+        self.dependents(|source| experiment.has_table(source))
     }
 
-    pub fn leave_out(&mut self, readers: &Readers) {
-        self.tables.retain(|table| !readers.tables.contains(&table.name));
-        self.figures.retain(|figure| !readers.figures.contains(&figure.name));
+    pub fn remove(&mut self, dependents: &Dependents) {
+        self.tables.retain(|table| !dependents.tables.contains(&table.name));
+        self.figures.retain(|figure| !dependents.figures.contains(&figure.name));
     }
 
     pub(super) fn catalog<'a>(&'a self, manifest: &'a Manifest) -> Catalog<'a> {
@@ -105,13 +104,13 @@ impl UserOutputs {
         Catalog::new(&self.dir, manifest, &self.base).with_user_tables(names)
     }
 
-    /// Finds what faults it can from the columns of the `planned` tables alone.
+    /// Finds the errors that show from the columns of the `planned` tables alone.
     pub fn check(&self, planned: &Manifest) -> Result<()> {
         let catalog = self.catalog(planned);
         // The columns of `across` depend on the rows.
-        let spread = self.tables.iter().filter(|it| it.question.across.is_some());
-        let unknown =
-            self.readers(|source| spread.clone().any(|it| is_own_table(source, &it.name)));
+        let pivots = self.tables.iter().filter(|spec| spec.question.across.is_some());
+        let unknown = self
+            .dependents(|source| pivots.clone().any(|spec| names_user_table(source, &spec.name)));
         for (index, spec) in self.tables.iter().enumerate() {
             let answer = match unknown.tables.contains(&spec.name) {
                 true => None,
@@ -121,7 +120,7 @@ impl UserOutputs {
             catalog.set_user_table(index, answer.ok_or("its columns are not known yet"));
         }
         let options = QueryOptions::quiet(&catalog, QueryMode::Check);
-        for figure in self.figures.iter().filter(|it| !unknown.figures.contains(&it.name)) {
+        for figure in self.figures.iter().filter(|figure| !unknown.figures.contains(&figure.name)) {
             match &figure.like {
                 // Which columns a built-in chart has depends on the rows too.
                 Some(like) => drop(report::built_in(&self.base, planned, like)?),
@@ -134,32 +133,33 @@ impl UserOutputs {
     /// The paths of all their files.
     pub fn paths(&self, output: &OutputSettings) -> Vec<String> {
         let figures = self.figures.iter().flat_map(|figure| {
-            let endings =
+            let extensions =
                 figure.formats.as_ref().unwrap_or(&output.charts).iter().map(ToString::to_string);
-            endings
+            extensions
                 .chain(["csv".into()])
-                .map(|ending| format!("{}/{}.{ending}", figure::FOLDER, figure.name))
+                .map(|extension| format!("{}/{}.{extension}", figure::FOLDER, figure.name))
         });
         self.tables.iter().flat_map(TableSpec::paths).chain(figures).collect()
     }
 
-    /// Of the tables that are named by a path.
+    /// The sources that are paths, and not names of this run's tables.
     pub fn source_paths(&self) -> Vec<String> {
-        let of_tables = self.tables.iter().flat_map(|table| table.question.sources());
-        let sources = of_tables.chain(self.figures.iter().flat_map(Figure::sources));
+        let table_sources = self.tables.iter().flat_map(|table| table.question.sources());
+        let sources = table_sources.chain(self.figures.iter().flat_map(Figure::sources));
         sources.filter(|source| Catalog::is_path(source)).collect()
     }
 
-    /// Identifies the tables' settings, and the font and the other folders' tables as they now are.
+    /// A checksum of the tables' settings, and of the current font file and external tables.
     pub fn checksum(&self, output: &OutputSettings) -> Checksum {
-        let nothing = Manifest::default();
-        let catalog = Catalog::new(&self.dir, &nothing, &self.base);
-        let foreign = self
+        let empty = Manifest::default();
+        let catalog = Catalog::new(&self.dir, &empty, &self.base);
+        let external = self
             .source_paths()
             .into_iter()
-            .map(|path| catalog.find(&path).ok().and_then(|it| it.checksum()));
+            .map(|path| catalog.find(&path).ok().and_then(|table| table.checksum()));
         let font = output.font.as_ref().map(|font| Checksum::of_file(&self.base.join(font)).ok());
-        let settings = self.tables.iter().map(|it| (&it.name, toml::Table::try_from(it).ok()));
-        Checksum::of(format!("{:?}", (Vec::from_iter(settings), Vec::from_iter(foreign), font)))
+        let settings =
+            self.tables.iter().map(|spec| (&spec.name, toml::Table::try_from(spec).ok()));
+        Checksum::of(format!("{:?}", (Vec::from_iter(settings), Vec::from_iter(external), font)))
     }
 }

@@ -6,9 +6,7 @@ use super::definitions::UserOutputs;
 use super::parallel;
 use crate::console::Verbosity;
 use crate::error::{Error, Result};
-use crate::figure::{
-    Figure, Pictures, Points, UserFigure, {self},
-};
+use crate::figure::{self, Figure, Pictures, Points, UserFigure};
 use crate::query::{AnswerCache, Catalog, QueryMode, QueryOptions, Table};
 use crate::report;
 use crate::results::manifest::VERSION;
@@ -17,16 +15,14 @@ use crate::results::{
 };
 use crate::run::scope::Scope;
 use crate::run::sizes::spreadsheet_warning;
-use crate::table::{
-    TableSpec, UserTable, csv_path, {self},
-};
+use crate::table::{self, TableSpec, UserTable, csv_path};
 
-/// Why a table has no rows to read.
-const FAILED: &str = "it has an error of its own; correct that first";
+/// What a query is told if it reads a table that failed.
+const FAILED_TABLE_REASON: &str = "it has an error of its own; correct that first";
 
-/// What making them gave.
+/// The tables and figures that were drafted, and their records for the manifest.
 #[derive(Default)]
-pub struct Made<'a> {
+pub struct DraftedOutputs<'a> {
     pub tables: Vec<UserTable<'a>>,
     pub figures: Vec<UserFigure>,
     pub table_records: Vec<DefinitionRecord>,
@@ -36,11 +32,12 @@ pub struct Made<'a> {
     pub kept: HashSet<String>,
 }
 
+/// The context that drafting a table or figure needs.
 #[derive(Clone, Copy)]
-pub struct Maker<'a> {
-    pub own: &'a UserOutputs,
+pub struct Drafter<'a> {
+    pub user_outputs: &'a UserOutputs,
     pub manifest: &'a Manifest,
-    pub drafts: &'a StagingArea,
+    pub staging: &'a StagingArea,
     pub pictures: &'a Pictures<'a>,
     /// For the questions behind figures. A table's answer is kept in its own file.
     pub cache: &'a AnswerCache,
@@ -50,53 +47,53 @@ pub struct Maker<'a> {
 }
 
 impl UserOutputs {
-    /// Drafts every file, several at once. One that fails does not stop the others, and one that
+    /// Drafts every table and figure in parallel. One that fails does not stop the others, and one that
     /// reads a table waits for it.
-    pub fn make(&self, maker: &Maker) -> Result<Made<'_>> {
-        let (catalog, tables, unchanged) = match maker.scope {
+    pub fn draft(&self, drafter: &Drafter) -> Result<DraftedOutputs<'_>> {
+        let (catalog, tables, unchanged) = match drafter.scope {
             Scope::Figures { unchanged } => (
-                Catalog::from_folder(&self.dir, maker.manifest, &self.base),
+                Catalog::from_folder(&self.dir, drafter.manifest, &self.base),
                 &[][..],
                 &unchanged[..],
             ),
-            _ => (self.catalog(maker.manifest), &self.tables[..], &[][..]),
+            _ => (self.catalog(drafter.manifest), &self.tables[..], &[][..]),
         };
-        let for_figures = catalog.with_cache(maker.cache);
-        let make_one = |index: usize| -> Result<Made> {
-            let mut made = Made::default();
+        let for_figures = catalog.with_cache(drafter.cache);
+        let draft_one = |index: usize| -> Result<DraftedOutputs> {
+            let mut outputs = DraftedOutputs::default();
             match tables.get(index) {
-                Some(spec) => maker.enter_table(spec, index, &catalog, &mut made)?,
+                Some(spec) => drafter.add_table(spec, index, &catalog, &mut outputs)?,
                 None => {
                     let figure = &self.figures[index - tables.len()];
                     match unchanged.iter().find(|record| record.name == figure.name) {
                         Some(record) => {
                             let files = Table::from_record(
                                 &self.dir,
-                                maker.manifest,
+                                drafter.manifest,
                                 figure::FOLDER,
                                 record,
                             );
-                            files.inspect(|files| made.keep_files_of(files));
-                            made.figure_records.push(record.clone());
+                            files.inspect(|files| outputs.keep_files_of(files));
+                            outputs.figure_records.push(record.clone());
                         }
-                        None => maker.enter_figure(figure, &for_figures, &mut made)?,
+                        None => drafter.add_figure(figure, &for_figures, &mut outputs)?,
                     }
                 }
             }
-            Ok(made)
+            Ok(outputs)
         };
-        let mut all = Made::default();
-        if let Scope::Figures { .. } = maker.scope {
-            all.table_records.clone_from(&maker.manifest.tables);
+        let mut all = DraftedOutputs::default();
+        if let Scope::Figures { .. } = drafter.scope {
+            all.table_records.clone_from(&drafter.manifest.tables);
         }
-        for made in parallel::in_order(tables.len() + self.figures.len(), make_one) {
-            all.append(made?);
+        for outputs in parallel::map_in_order(tables.len() + self.figures.len(), draft_one) {
+            all.append(outputs?);
         }
         Ok(all)
     }
 }
 
-impl Made<'_> {
+impl DraftedOutputs<'_> {
     pub fn has_failures(&self) -> bool {
         self.table_records.iter().chain(&self.figure_records).any(|record| record.schema.is_none())
     }
@@ -115,7 +112,7 @@ impl Made<'_> {
     }
 
     /// Collects the warnings of a table or figure, and returns its record for the manifest.
-    fn entered(
+    fn finish_record(
         &mut self,
         noun: &str,
         name: &str,
@@ -131,43 +128,44 @@ impl Made<'_> {
     }
 }
 
-/// A table or figure as an earlier run left it.
-struct Earlier<'a> {
+/// A table or figure from the previous run.
+struct PreviousOutput<'a> {
     folder: &'a str,
     record: Option<&'a DefinitionRecord>,
-    has_lost_a_source: bool,
+    has_missing_source: bool,
 }
 
 /// Marks a table as failed unless it has been set, so that even a panic leaves no reader waiting.
-struct Promise<'a>(&'a Catalog<'a>, usize);
+struct FailOnDrop<'a>(&'a Catalog<'a>, usize);
 
-impl Drop for Promise<'_> {
+impl Drop for FailOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.set_user_table(self.1, Err(FAILED));
+        self.0.set_user_table(self.1, Err(FAILED_TABLE_REASON));
     }
 }
 
-impl Maker<'_> {
+impl Drafter<'_> {
     fn options<'o>(&self, catalog: &'o Catalog, name: &'o str) -> QueryOptions<'o> {
         QueryOptions { catalog, mode: QueryMode::Answer, verbosity: self.verbosity, name }
     }
 
-    /// What `plot` shows in place of an answer that it can no longer work out: the earlier CSV file.
-    fn stand_in(
+    /// Lets `plot` use the previous CSV file if a source is gone, or if another version wrote it.
+    /// Otherwise returns `error`.
+    fn fall_back_to_previous(
         &self,
-        earlier: Earlier,
+        previous: PreviousOutput,
         error: Error,
-        made: &mut Made,
+        outputs: &mut DraftedOutputs,
     ) -> Result<(Table, DefinitionRecord)> {
-        let Earlier { folder, record: Some(record), has_lost_a_source } = earlier else {
+        let PreviousOutput { folder, record: Some(record), has_missing_source } = previous else {
             return Err(error);
         };
-        let stored = Table::from_record(&self.own.dir, self.manifest, folder, record)
-            .filter(|it| !it.has_missing_file());
+        let stored = Table::from_record(&self.user_outputs.dir, self.manifest, folder, record)
+            .filter(|table| !table.has_missing_file());
         let (Some(stored), Scope::Plot) = (stored, self.scope) else { return Err(error) };
         let path = csv_path(folder, &record.name);
-        made.warnings.push(match &self.manifest.version {
-            _ if has_lost_a_source => {
+        outputs.warnings.push(match &self.manifest.version {
+            _ if has_missing_source => {
                 format!("{path}: a table that it was made from has gone, so it is shown as it is")
             }
             version if version != VERSION => {
@@ -178,17 +176,17 @@ impl Maker<'_> {
             }
             _ => return Err(error),
         });
-        made.warnings.extend(stored.edit_warnings()?);
-        made.keep_files_of(&stored);
+        outputs.warnings.extend(stored.edit_warnings()?);
+        outputs.keep_files_of(&stored);
         Ok((stored, record.clone()))
     }
 
     /// Drafts a table's CSV files. Returns them as a table, and its record.
-    fn save(&self, table: &Table, folder: &str) -> Result<(Table, DefinitionRecord)> {
+    fn draft_csv(&self, table: &Table, folder: &str) -> Result<(Table, DefinitionRecord)> {
         let output = &self.manifest.output;
-        let (written, mut record, parts) = table.draft_csv(self.drafts, folder, output)?;
+        let (written, mut record, parts) = table.draft_csv(self.staging, folder, output)?;
         self.check_parts(&table.name, parts.iter().map(|part| &part.record))?;
-        parts.into_iter().for_each(|ready| self.drafts.add(ready));
+        parts.into_iter().for_each(|file| self.staging.add(file));
         let path = csv_path(folder, &table.name);
         record.warnings.extend(spreadsheet_warning(&path, table.row_count(), output));
         Ok((written, record))
@@ -201,10 +199,10 @@ impl Maker<'_> {
         parts: impl Iterator<Item = &'f FileRecord>,
     ) -> Result<()> {
         let is_taken = |part: &&FileRecord| {
-            self.own
+            self.user_outputs
                 .paths(&self.manifest.output)
                 .iter()
-                .any(|it| it.eq_ignore_ascii_case(&part.path))
+                .any(|path| path.eq_ignore_ascii_case(&part.path))
         };
         parts.skip(1).find(is_taken).map_or(Ok(()), |part| {
             let cause =
@@ -213,117 +211,132 @@ impl Maker<'_> {
         })
     }
 
-    fn enter_table<'s>(
+    fn add_table<'s>(
         &self,
         spec: &'s TableSpec,
         index: usize,
         catalog: &Catalog,
-        made: &mut Made<'s>,
+        outputs: &mut DraftedOutputs<'s>,
     ) -> Result<()> {
-        let _promise = Promise(catalog, index);
-        let result = self.table(spec, &catalog.visible_from(index), made);
-        let (table, record) = self.drafts.record_error(None, &spec.csv_path(), result).unzip();
-        catalog.set_user_table(index, table.ok_or(FAILED));
-        let record = made.entered("table", &spec.name, spec, record)?;
-        made.table_records.push(record);
+        let _guard = FailOnDrop(catalog, index);
+        let result = self.draft_table(spec, &catalog.visible_from(index), outputs);
+        let (table, record) = self.staging.record_error(None, &spec.csv_path(), result).unzip();
+        catalog.set_user_table(index, table.ok_or(FAILED_TABLE_REASON));
+        let record = outputs.finish_record("table", &spec.name, spec, record)?;
+        outputs.table_records.push(record);
         Ok(())
     }
 
     /// Returns the table as later ones read it, and its record.
-    fn table<'s>(
+    fn draft_table<'s>(
         &self,
         spec: &'s TableSpec,
         catalog: &Catalog,
-        made: &mut Made<'s>,
+        outputs: &mut DraftedOutputs<'s>,
     ) -> Result<(Table, DefinitionRecord)> {
-        let earlier = self.manifest.tables.iter().find(|it| it.name == spec.name);
+        let previous = self.manifest.tables.iter().find(|record| record.name == spec.name);
         let output = &self.manifest.output;
-        let spelling = Checksum::of(format!("{:?}", (output.csv, output.split_rows)));
-        let checksum = spec.question.checksum(catalog).map(|it| it.concat(&spelling));
-        let (table, mut record) = match earlier.zip(self.kept_answer(earlier, checksum.as_ref())) {
-            Some((record, table)) => {
-                self.check_parts(&spec.name, table.file_records())?;
-                if table.row_count() > 0 {
-                    spec.check_style(&table)?;
+        let csv_format = Checksum::of(format!("{:?}", (output.csv, output.split_rows)));
+        let checksum = spec.question.checksum(catalog).map(|checksum| checksum.concat(&csv_format));
+        let (table, mut record) =
+            match previous.zip(self.reusable_answer(previous, checksum.as_ref())) {
+                Some((record, table)) => {
+                    self.check_parts(&spec.name, table.file_records())?;
+                    if table.row_count() > 0 {
+                        spec.check_style(&table)?;
+                    }
+                    outputs.keep_files_of(&table);
+                    (table, record.clone())
                 }
-                made.keep_files_of(&table);
-                (table, record.clone())
-            }
-            None => match spec.answer(self.options(catalog, &spec.name)) {
-                Ok(answer) => {
-                    let (table, record) = self.save(&answer.unwrap_or_default(), table::FOLDER)?;
-                    let warnings = record.warnings.clone();
-                    let answer = Some(AnswerRecord { checksum, warnings });
-                    (table, DefinitionRecord { answer, ..record })
-                }
-                Err(error) => {
-                    let has_lost_a_source = catalog.any_missing(&spec.question.sources());
-                    let earlier =
-                        Earlier { folder: table::FOLDER, record: earlier, has_lost_a_source };
-                    self.stand_in(earlier, error, made)?
-                }
-            },
-        };
+                None => match spec.answer(self.options(catalog, &spec.name)) {
+                    Ok(answer) => {
+                        let (table, record) =
+                            self.draft_csv(&answer.unwrap_or_default(), table::FOLDER)?;
+                        let warnings = record.warnings.clone();
+                        let answer = Some(AnswerRecord { checksum, warnings });
+                        (table, DefinitionRecord { answer, ..record })
+                    }
+                    Err(error) => {
+                        let has_missing_source = catalog.any_missing(&spec.question.sources());
+                        let previous = PreviousOutput {
+                            folder: table::FOLDER,
+                            record: previous,
+                            has_missing_source,
+                        };
+                        self.fall_back_to_previous(previous, error, outputs)?
+                    }
+                },
+            };
         if let Some(answer) = &record.answer {
             record.warnings = spec.warnings(&table, &answer.warnings)?;
         }
-        let own = UserTable { spec, table: table.clone() };
-        record.warnings.extend(own.draft_formats(self.drafts));
+        let user_table = UserTable { spec, table: table.clone() };
+        record.warnings.extend(user_table.draft_formats(self.staging));
         record.warnings.dedup();
         if !spec.is_hidden {
-            made.tables.push(own);
+            outputs.tables.push(user_table);
         }
         Ok((table, record))
     }
 
     /// The files of an earlier run, if they hold the answer that has this checksum.
-    fn kept_answer(
+    fn reusable_answer(
         &self,
-        earlier: Option<&DefinitionRecord>,
+        previous: Option<&DefinitionRecord>,
         checksum: Option<&Checksum>,
     ) -> Option<Table> {
         let (record, checksum) =
-            earlier.zip(checksum).filter(|_| self.edits == EditPolicy::Protect)?;
+            previous.zip(checksum).filter(|_| self.edits == EditPolicy::Protect)?;
         record.answer.as_ref().filter(|answer| answer.checksum.as_ref() == Some(checksum))?;
-        Table::from_record(&self.own.dir, self.manifest, table::FOLDER, record)
+        Table::from_record(&self.user_outputs.dir, self.manifest, table::FOLDER, record)
             .filter(Table::is_intact)
     }
 
-    fn enter_figure(&self, figure: &Figure, catalog: &Catalog, made: &mut Made) -> Result<()> {
-        let result = self.figure(figure, catalog, made);
-        let record =
-            self.drafts.record_error(None, &csv_path(figure::FOLDER, &figure.name), result);
-        let record = made.entered("figure", &figure.name, figure, record)?;
-        made.figure_records.push(record);
-        Ok(())
-    }
-
-    fn figure(
+    fn add_figure(
         &self,
         figure: &Figure,
         catalog: &Catalog,
-        made: &mut Made,
+        outputs: &mut DraftedOutputs,
+    ) -> Result<()> {
+        let result = self.draft_figure(figure, catalog, outputs);
+        let record =
+            self.staging.record_error(None, &csv_path(figure::FOLDER, &figure.name), result);
+        let record = outputs.finish_record("figure", &figure.name, figure, record)?;
+        outputs.figure_records.push(record);
+        Ok(())
+    }
+
+    fn draft_figure(
+        &self,
+        figure: &Figure,
+        catalog: &Catalog,
+        outputs: &mut DraftedOutputs,
     ) -> Result<DefinitionRecord> {
         let options = self.options(catalog, &figure.name);
-        let whole = report::completed(figure, &self.own.dir, self.manifest, options)?;
-        let (drawn, record) = match whole.points(options) {
+        let completed = report::completed(figure, &self.user_outputs.dir, self.manifest, options)?;
+        let (drawn, record) = match completed.points(options) {
             Ok(points) => {
-                let drawn = whole.draw(&points, self.pictures.fonts)?;
-                let (_, record) = self.save(&drawn.table, figure::FOLDER)?;
+                let drawn = completed.draw(&points, self.pictures.fonts)?;
+                let (_, record) = self.draft_csv(&drawn.table, figure::FOLDER)?;
                 (drawn, record)
             }
             Err(error) => {
-                let earlier = Earlier {
+                let previous = PreviousOutput {
                     folder: figure::FOLDER,
-                    record: self.manifest.figures.iter().find(|it| it.name == figure.name),
-                    has_lost_a_source: catalog.any_missing(&figure.sources()),
+                    record: self.manifest.figures.iter().find(|record| record.name == figure.name),
+                    has_missing_source: catalog.any_missing(&figure.sources()),
                 };
-                let (stored, record) = self.stand_in(earlier, error, made)?;
-                (whole.draw(&Points::new(stored, catalog), self.pictures.fonts)?, record)
+                let (stored, record) = self.fall_back_to_previous(previous, error, outputs)?;
+                (completed.draw(&Points::new(stored, catalog), self.pictures.fonts)?, record)
             }
         };
-        self.pictures.add(None, &format!("{}/{}", figure::FOLDER, figure.name), &whole, &drawn.svg);
-        made.figures.push(UserFigure { figure: whole, drawn });
+        self.pictures.add(
+            None,
+            &format!("{}/{}", figure::FOLDER, figure.name),
+            &completed,
+            &drawn.svg,
+        );
+        outputs.figures.push(UserFigure { figure: completed, drawn });
         Ok(record)
     }
 }

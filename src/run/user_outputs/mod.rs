@@ -9,4 +9,4 @@ mod draft;
 mod parallel;
 
 pub use definitions::{ExperimentRef, UserOutputs};
-pub use draft::{Made, Maker};
+pub use draft::{DraftedOutputs, Drafter};
