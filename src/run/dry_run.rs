@@ -102,7 +102,7 @@ fn print_total(plan: &FolderPlan, planned: &Manifest, tables: &TableBytes) -> Re
 
 /// Prints the table sizes of one experiment or a whole family, and adds them to `total`.
 fn print_sizes(name: &str, members: &[Task], total: &mut TableBytes) -> Result<()> {
-    let outlines = Vec::from_iter(members.iter().map(|task| task.job.outline()));
+    let outlines: Vec<_> = members.iter().map(|task| task.job.outline()).collect();
     let instances: u128 = outlines.iter().map(|outline| u128::from(outline.instances)).sum();
     let combinations = if members[0].record.varied.is_empty() {
         String::new()

@@ -71,13 +71,13 @@ impl RunPlan {
             base: config.parent().unwrap_or(config).to_owned(),
             dir: dir.clone(),
         };
-        let experiment_names =
-            Vec::from_iter(plan.experiments.iter().map(|experiment| experiment.name.clone()));
+        let experiment_names: Vec<_> =
+            plan.experiments.iter().map(|experiment| experiment.name.clone()).collect();
         let to_ref = |experiment: &ExperimentPlan| ExperimentRef {
             name: family_of(&experiment.name).into(),
             kind: experiment.kind.to_string(),
         };
-        let mut experiments = Vec::from_iter(plan.experiments.iter().map(to_ref));
+        let mut experiments: Vec<_> = plan.experiments.iter().map(to_ref).collect();
         experiments.dedup_by(|a, b| a.name == b.name);
         check_only(config, only, &experiments, &user_outputs)?;
 
@@ -85,14 +85,17 @@ impl RunPlan {
             only.is_empty()
                 || only.iter().any(|wanted| wanted.to_lowercase() == name.to_lowercase())
         };
-        let only = match experiments.iter().any(|experiment| is_named(&experiment.name)) {
-            _ if only.is_empty() => Only::NotGiven,
-            true => Only::Experiments,
-            false => Only::UserOutputs,
+        let only = if only.is_empty() {
+            Only::NotGiven
+        } else if experiments.iter().any(|experiment| is_named(&experiment.name)) {
+            Only::Experiments
+        } else {
+            Only::UserOutputs
         };
-        let recorded = match user_outputs.names().next() {
-            Some(_) => Manifest::read(&dir)?.and_then(|read| read.ok()).unwrap_or_default(),
-            None => Manifest::default(),
+        let recorded = if user_outputs.is_empty() {
+            Manifest::default()
+        } else {
+            Manifest::read(&dir)?.and_then(|read| read.ok()).unwrap_or_default()
         };
         let has_results = |experiment: &ExperimentRef| {
             recorded.experiments.iter().any(|record| record.family() == experiment.name)
@@ -123,7 +126,7 @@ impl RunPlan {
         let tasks = tasks
             .map(|experiment| Task::new(experiment, &plan.output))
             .collect::<Result<Vec<_>>>()?;
-        if user_outputs.names().next().is_some() {
+        if !user_outputs.is_empty() {
             user_outputs.check(&planned_manifest(recorded, &experiment_names, &tasks))?;
         }
         let reported = selected.iter().map(String::as_str).chain(user_outputs.names());
@@ -170,24 +173,22 @@ fn check_only(
     experiments: &[ExperimentRef],
     user_outputs: &UserOutputs,
 ) -> Result<()> {
-    let known = Vec::from_iter(
-        experiments.iter().map(|experiment| &*experiment.name).chain(user_outputs.names()),
-    );
+    let known: Vec<_> = experiments
+        .iter()
+        .map(|experiment| &*experiment.name)
+        .chain(user_outputs.names())
+        .collect();
     let is_known =
         |wanted: &String| known.iter().any(|name| name.to_lowercase() == wanted.to_lowercase());
     let Some(unknown) = only.iter().find(|wanted| !is_known(wanted)) else { return Ok(()) };
-    let what = if user_outputs.names().next().is_none() {
-        "experiment"
-    } else {
-        "experiment, table or figure"
-    };
+    let what = if user_outputs.is_empty() { "experiment" } else { "experiment, table or figure" };
     let cause = format!("{} has no {what} `{unknown}`", config.display());
     Err(Error::at("--only", format!("{cause}; {}", format_choices(unknown, &known))))
 }
 
 /// The experiments that the folder will have after the run, without their files.
 fn planned_manifest(recorded: Manifest, names: &[String], tasks: &[Task]) -> Manifest {
-    let mut experiments = Vec::from_iter(tasks.iter().map(|task| task.record.clone()));
+    let mut experiments: Vec<_> = tasks.iter().map(|task| task.record.clone()).collect();
     let selected: HashSet<&String> = tasks.iter().map(|task| &task.record.name).collect();
     let kept = recorded.experiments.into_iter().filter(|record| !selected.contains(&record.name));
     experiments.extend(

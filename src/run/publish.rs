@@ -37,7 +37,7 @@ pub fn stamp_with_paths<'f>(
     stamp: &Checksum,
     files: impl Iterator<Item = &'f FileRecord>,
 ) -> Checksum {
-    let paths = BTreeSet::from_iter(files.map(|file| &file.path));
+    let paths: BTreeSet<_> = files.map(|file| &file.path).collect();
     stamp.concat(&Checksum::of(format!("{paths:?}")))
 }
 
@@ -51,7 +51,7 @@ impl Publisher<'_> {
 
     /// Every path that [`Self::write`] is sure to write or remove once `manifest` is the folder's.
     pub fn touched_paths(&self, manifest: &Manifest) -> Result<Vec<String>> {
-        let mut paths = Vec::from_iter(self.replaced_paths(manifest));
+        let mut paths: Vec<_> = self.replaced_paths(manifest).into_iter().collect();
         paths.extend(self.user_outputs.paths(&manifest.output));
         if !matches!(self.scope, Scope::Figures { .. }) {
             paths.extend(report::paths(&self.user_outputs.dir, manifest)?);

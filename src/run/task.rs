@@ -46,16 +46,14 @@ impl Task {
             mut warnings,
         } = plan;
         let label = format!("{location}: {}", family_of(&name));
-        let locate = |error: Error| {
-            error.or_at(&label).in_family(family_of(&name), &VariedSetting::describe(&varied))
-        };
+        let locate = |error| locate(error, &label, &name, &varied);
         let job = build_job(puzzle).map_err(locate)?;
         let outline = job.outline();
         let size_warnings = sizes::check(outline, output).map_err(locate)?;
         warnings.extend(size_warnings.iter().map(|warning| format!("{name}: {warning}")));
         warnings.iter().for_each(console::warn);
         let tables = outline.long_tables.iter().chain(&outline.summaries);
-        let tables = Vec::from_iter(tables.map(|table| table.schema.clone()));
+        let tables: Vec<_> = tables.map(|table| table.schema.clone()).collect();
         let fingerprint = Checksum::of(format!(
             "{VERSION}\n{kind}\n{}\n{:?}\n{settings}\n{unrecorded_keys:?}\n{tables:?}",
             output.csv, output.split_rows
@@ -144,13 +142,7 @@ impl Task {
         };
         let result = self.job.select(&mut context);
         (self.checksum, self.backup) = (context.checksum, context.backup);
-        result.map_err(|error| self.locate(error))
-    }
-
-    fn locate(&self, error: Error) -> Error {
-        error
-            .or_at(&self.label)
-            .in_family(self.record.family(), &VariedSetting::describe(&self.record.varied))
+        result.map_err(|error| locate(error, &self.label, &self.record.name, &self.record.varied))
     }
 
     /// Every path that the experiment's tables may take.
@@ -163,6 +155,11 @@ impl Task {
         let names = parts.chain(outline.summaries.iter().map(|table| table.schema.file_name(1)));
         names.map(|name| record_path(Some(&self.record.name), &name)).collect()
     }
+}
+
+/// Adds the experiment's location and varied settings to an error.
+fn locate(error: Error, label: &str, name: &str, varied: &[VariedSetting]) -> Error {
+    error.or_at(label).in_family(family_of(name), &VariedSetting::describe(varied))
 }
 
 /// Builds the experiment, wrapped in a `Classroom`. Fails if it is too large.

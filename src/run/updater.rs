@@ -62,12 +62,11 @@ fn rename_recased_folders(
     names: &[String],
     prefix: fn(&str) -> &str,
 ) -> Result<()> {
-    let recorded = BTreeSet::from_iter(
-        folder.manifest().experiments.iter().map(|done| prefix(&done.name).to_owned()),
-    );
+    let recorded: BTreeSet<_> =
+        folder.manifest().experiments.iter().map(|done| prefix(&done.name).to_owned()).collect();
     let by_lower_case: HashMap<_, _> =
         recorded.iter().map(|name| (name.to_lowercase(), name)).collect();
-    let names = BTreeSet::from_iter(names.iter().map(|name| prefix(name)));
+    let names: BTreeSet<_> = names.iter().map(|name| prefix(name)).collect();
     for name in names.into_iter().filter(|&name| !recorded.contains(name)) {
         if let Some(old) = by_lower_case.get(&name.to_lowercase()) {
             folder.rename(old, name)?;
@@ -155,9 +154,8 @@ impl FolderUpdater {
                 (experiment.words, experiment.config_warnings) = annotations.clone();
             }
         }
-        next.experiments.sort_by_cached_key(|experiment| {
-            *positions.get(&experiment.name).unwrap_or(&usize::MAX)
-        });
+        next.experiments
+            .sort_by_key(|experiment| *positions.get(&experiment.name).unwrap_or(&usize::MAX));
         next
     }
 
@@ -176,11 +174,10 @@ impl FolderUpdater {
             return Some(all);
         }
         let figures = &self.folder_plan.user_outputs.figures;
-        let settings = Vec::from_iter(
-            figures
-                .iter()
-                .map(|figure| (&figure.name, toml::Table::try_from(figure).unwrap_or_default())),
-        );
+        let settings: Vec<_> = figures
+            .iter()
+            .map(|figure| (&figure.name, toml::Table::try_from(figure).unwrap_or_default()))
+            .collect();
         let recorded =
             manifest.figures.iter().map(|record| (&record.name, record.settings.clone()));
         if recorded.eq(settings.iter().cloned()) {
@@ -197,8 +194,8 @@ impl FolderUpdater {
             (&record.name, &record.fingerprint, &record.words, &record.config_warnings)
         });
         let Manifest { version, title, config, overrides, output, .. } = manifest;
-        let (active, user_outputs): (Vec<_>, _) =
-            (active.collect(), self.folder_plan.user_outputs.checksum(output));
+        let active: Vec<_> = active.collect();
+        let user_outputs = self.folder_plan.user_outputs.checksum(output);
         Checksum::of(format!(
             "{:?}",
             (version, title, config, overrides, output, active, user_outputs)

@@ -68,6 +68,10 @@ impl UserOutputs {
             .chain(self.figures.iter().map(|figure| &*figure.name))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.tables.is_empty() && self.figures.is_empty()
+    }
+
     /// The transitive dependents of the tables whose lower-case names `is_wanted` accepts.
     fn dependents(&self, is_wanted: impl Fn(&str) -> bool) -> Dependents {
         let reads = |sources: Vec<String>, dependent_tables: &[String]| {
@@ -112,10 +116,10 @@ impl UserOutputs {
         let unknown = self
             .dependents(|source| pivots.clone().any(|spec| names_user_table(source, &spec.name)));
         for (index, spec) in self.tables.iter().enumerate() {
-            let answer = match unknown.tables.contains(&spec.name) {
-                true => None,
-                false => spec
-                    .answer(QueryOptions::quiet(&catalog.visible_from(index), QueryMode::Check))?,
+            let answer = if unknown.tables.contains(&spec.name) {
+                None
+            } else {
+                spec.answer(QueryOptions::quiet(&catalog.visible_from(index), QueryMode::Check))?
             };
             catalog.set_user_table(index, answer.ok_or("its columns are not known yet"));
         }
@@ -153,13 +157,14 @@ impl UserOutputs {
     pub fn checksum(&self, output: &OutputSettings) -> Checksum {
         let empty = Manifest::default();
         let catalog = Catalog::new(&self.dir, &empty, &self.base);
-        let external = self
+        let external: Vec<_> = self
             .source_paths()
             .into_iter()
-            .map(|path| catalog.find(&path).ok().and_then(|table| table.checksum()));
+            .map(|path| catalog.find(&path).ok().and_then(|table| table.checksum()))
+            .collect();
         let font = output.font.as_ref().map(|font| Checksum::of_file(&self.base.join(font)).ok());
-        let settings =
-            self.tables.iter().map(|spec| (&spec.name, toml::Table::try_from(spec).ok()));
-        Checksum::of(format!("{:?}", (Vec::from_iter(settings), Vec::from_iter(external), font)))
+        let settings: Vec<_> =
+            self.tables.iter().map(|spec| (&spec.name, toml::Table::try_from(spec).ok())).collect();
+        Checksum::of(format!("{:?}", (settings, external, font)))
     }
 }
