@@ -136,7 +136,9 @@ fn fuzzed_files_are_read_or_refused() {
         if let Ok(rows) = read(&text) {
             let lines: Vec<usize> =
                 rows.iter().map(|row| row.split(':').next().unwrap().parse().unwrap()).collect();
-            assert!(lines.is_sorted_by(|a, b| a < b) && lines[0] >= 1, "{text:?}");
+            // A missing header has the line of the first row.
+            let ascends = lines.is_sorted() && lines[1..].is_sorted_by(|a, b| a < b);
+            assert!(ascends && lines[0] >= 1, "{text:?}");
             accepted += 1;
         }
         let text = random.text(&["1", "0", "234", ".", ",", " ", "E", "-", "%"], 6);

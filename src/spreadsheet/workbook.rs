@@ -88,6 +88,10 @@ impl<'a> Workbook<'a> {
         Ok(Some(Self { path, book: book.map_err(|cause| unreadable(path, cause))? }))
     }
 
+    pub fn hides_formats(&self) -> bool {
+        !matches!(self.book, Book::Xlsx(_))
+    }
+
     /// Each sheet's name, and whether it is visible.
     pub fn sheets(&self) -> Vec<(String, bool)> {
         let sheets = match &self.book {

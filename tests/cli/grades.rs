@@ -168,3 +168,44 @@ fn the_key_has_no_brackets_that_change_nothing() {
     let key = lab.read("results/c/worksheet/key.html");
     assert!(!has_idle_brackets(key.split_once("<tbody").unwrap().1) && key.contains(") × "));
 }
+
+#[test]
+fn a_grade_that_may_be_a_percentage_in_an_ods_file_is_kept() {
+    use std::io::Write;
+    let text = |text: &str| {
+        format!(
+            "<table:table-cell office:value-type='string'><text:p>{text}</text:p></table:table-cell>"
+        )
+    };
+    let row = |name: &str, kind: &str, grade: &str| {
+        let grade =
+            format!("<table:table-cell office:value-type='{kind}' office:value='{grade}'/>");
+        format!("<table:table-row>{}{grade}</table:table-row>", text(name))
+    };
+    let content = format!(
+        "<office:document-content><table:table table:name='a'><table:table-row>{}{}</table:table-row>{}{}</table:table></office:document-content>",
+        text("name"),
+        text("Quiz"),
+        row("Ada", "percentage", "0.9"),
+        row("Bo", "float", "2")
+    );
+    let config = HOMEWORK.replace("class.csv", "class.ods");
+    let lab = Lab::with(&config);
+    let mut book = zip::ZipWriter::new(std::fs::File::create(lab.path("class.ods")).unwrap());
+    for (name, part) in [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &content),
+    ] {
+        book.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        book.write_all(part.as_bytes()).unwrap();
+    }
+    book.finish().unwrap();
+    lab.run("run c.toml").exits(0);
+    let moves = column(&lab.table("x/starts"), "moves");
+    lab.write("a.csv", format!("name,answer\nAda,{} A1 A1 A1\nBo,{}\n", moves[0], moves[1]));
+    let keys = "answers = 'a.csv'\ngradebook = 'Quiz'\nout_of = 10\npoints = { valid = 0.5 }";
+    lab.configure(&format!("{config}\n{keys}"));
+    lab.run("run c.toml").exits(0).says("Ada (has 0.9)");
+    assert_eq!(column(&lab.table("x/gradebook"), "name"), ["Bo"]);
+}
