@@ -82,6 +82,7 @@ fn cell_numbers_are_never_taken_for_a_shuffle() {
     let solve =
         |order: &str| Lab::new().run(&format!("jewels solve RDDEERDRE --spell-order {order}"));
     solve("036147258").exits(2).says("write \"0 3 6 1 4 7 2 5 8\" with 0 as the first cell");
+    solve("0 3 6 1 4 7 2 5 8").exits(2).says("A list of cells needs quotes");
     solve("147258369").exits(2).says("with 1 as the first cell");
     solve("\"0 3 6 1 4 7 2 5 8\"").exits(2).says("--first-cell \"0\"");
     solve("\"0 3 6 1 4 7 2 5 8\" --first-cell 0").exits(0).prints("expanded 150;");

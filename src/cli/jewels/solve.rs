@@ -158,7 +158,15 @@ impl Solve {
         if start.is_empty() {
             return Err(Error::new("there is no pendant to solve; give one, like DRE/RED/EDR"));
         }
-        Ok((read_start(puzzle, &start)?, steps))
+        let may_have_cells = self.spell_order.is_some() && self.start.len() > 1;
+        match read_start(puzzle, &start) {
+            Err(error) if may_have_cells && start.contains(char::is_numeric) => {
+                Err(Error::new(format!(
+                    "{error}\nA list of cells needs quotes, as in --spell-order \"A1 A2 A3 …\""
+                )))
+            }
+            pendant => Ok((pendant?, steps)),
+        }
     }
 
     /// Where each strategy's tree goes. All are checked before any search.

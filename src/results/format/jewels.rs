@@ -141,17 +141,17 @@ record! {
         cutoff: u64,
         /// Starts given up: the limit of nodes or memory was reached.
         limit: u64,
-        /// Mean solution found (spells).
+        /// Mean solution found (spells): over the solved starts.
         mean_length: Option<Decimal>,
-        /// Total nodes expanded.
+        /// Total nodes expanded: over the solved starts.
         total_expanded: Option<u128>,
-        /// Mean nodes expanded.
+        /// Mean nodes expanded: over the solved starts.
         mean_expanded: Option<Decimal>,
-        /// Most nodes expanded.
+        /// Most nodes expanded: over the solved starts.
         max_expanded: Option<u128>,
-        /// Mean nodes stored.
+        /// Mean nodes stored: over the solved starts.
         mean_stored: Option<Decimal>,
-        /// Most nodes stored.
+        /// Most nodes stored: over the solved starts.
         max_stored: Option<u128>,
         /// Hardest start: the first with the most nodes expanded.
         hardest: Option<String>,
@@ -194,7 +194,7 @@ record! {
     pub struct BranchingRow in "branching" {
         strategy: Strategy,
         optimal_length: u32,
-        /// Mean nodes generated.
+        /// Mean nodes generated: over the solved starts.
         mean_generated: Option<Decimal>,
         /// Effective branching factor: that of an even tree as deep, with as many nodes generated.
         branching_factor: Option<Decimal>,
