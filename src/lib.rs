@@ -1,20 +1,23 @@
 //! Measure puzzles: how hard is each set of dice, and what does each search strategy cost?
 //!
 //! The library offers the two puzzles, [`dice`] and [`jewels`], and the command's entry point,
-//! [`main`]. The rest is private, and data flows through it one way:
+//! [`main`]. The rest is private. Its layers are below, and `docs/architecture.md` has more.
 //!
-//! | module | job |
-//! |---|---|
-//! | `cli` | arguments and printing |
-//! | `lists` | the class lists, lists of puzzles and files of answers that a config names |
-//! | `config` | TOML → a validated plan |
-//! | `experiment` | a puzzle as chunks of work, rows and tallies |
-//! | `run` | takes a config through the flow; threads, checkpoints and shards |
-//! | `store` | the results folder, and the row structs of its tables |
-//! | `table` | stored tables as SQL sees them, and answers as people read them |
-//! | `figure` | a table → a chart → SVG, PNG and PDF |
-//! | `report` | findings, HTML and the workbook, from the store alone |
-//! | `classroom` | round an experiment: deals, marks and handouts |
+//! | layer | module | job |
+//! |---|---|---|
+//! | command | `cli` | arguments and printing |
+//! | | `run` | takes a config through the flow |
+//! | | `config` | TOML or flags → validated settings |
+//! | products | `report` | findings, built-in charts, HTML and the workbook |
+//! | | `classroom` | wraps an experiment, adding deals, marks and handouts |
+//! | measuring | `experiment` | a puzzle as chunks of work, rows and tallies |
+//! | | `sweep` | runs the chunks: threads, checkpoints and shards |
+//! | analysis | `query` | SQL over stored tables |
+//! | | `table` | an answer as text, HTML, Markdown or LaTeX |
+//! | | `figure` | an answer as a chart: SVG, PNG and PDF |
+//! | data | `results` | the folder that puzzlelab writes |
+//! | | `input` | what the user's files mean: people, instances and answers |
+//! | | `spreadsheet` | parses CSV and workbooks |
 
 pub mod dice;
 pub mod jewels;

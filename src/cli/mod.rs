@@ -24,15 +24,22 @@ use crate::console;
 use crate::error::{Error, Result};
 use crate::text::path::expand_home;
 
+const AFTER_HELP: &str = "\
+Where to start:
+  a student     puzzlelab jewels solve DRE/RED/EDR, or puzzlelab dice solve 9 1 2 3
+  a teacher     puzzlelab run configs/primary.toml, in the project's folder, for a worksheet;
+                docs/assignments.md goes from a class list to grades
+  a researcher  puzzlelab init, then puzzlelab run experiment.toml
+
+Exit status: 0 done; 1 no solution; 2 bad input or failure; 3 gave up; 130 interrupted.";
+
 /// Measure puzzles: how hard is each set of dice, and what does each search strategy cost?
 #[derive(Parser)]
 #[command(
     name = "puzzlelab",
     version,
     max_term_width = 100,
-    after_help = "To begin: `puzzlelab init`, then `puzzlelab run experiment.toml`.\n\nExit \
-                  status: 0 done; 1 no solution; 2 bad input or failure; 3 gave up; 130 \
-                  interrupted."
+    after_help = AFTER_HELP
 )]
 struct Cli {
     #[command(subcommand)]
