@@ -121,7 +121,7 @@ impl Chart {
         let Some(names) = whole.x.names() else { return };
         let folds = names.len().div_ceil(if self.has_rows { MAX_ROWS } else { MAX_ABREAST });
         let rows = whole.y.names().map_or(1, <[String]>::len);
-        let is_even = super::draw::names::evenly_spaced(names).is_some();
+        let is_even = super::draw::category_axis::evenly_spaced(names).is_some();
         if folds < 2 || !self.has_rows && (is_even || folds > MAX_FOLDS || folds * rows > 18) {
             return;
         }

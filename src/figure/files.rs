@@ -13,7 +13,7 @@ use super::key_types::Log;
 use super::keys::Figure;
 use super::page::Page;
 use super::points::Points;
-use super::survey::Survey;
+use super::summary::Survey;
 use super::terms::Role;
 use super::{geometry, layout, pdf, png};
 use crate::error::{Error, Result};

@@ -6,12 +6,13 @@
 //! and the rest is asked of the `geometry` of the figure's [`Mark`].
 
 mod arrange;
+mod build;
+mod captions;
+mod categories;
 mod chart;
-mod checks;
 pub mod draw;
 mod files;
 mod font;
-mod gather;
 mod geometry;
 mod guides;
 mod key_types;
@@ -21,14 +22,13 @@ pub mod marks;
 mod page;
 mod palette;
 mod pdf;
-mod places;
 mod png;
 mod points;
 pub mod style;
-mod survey;
+mod summary;
 mod terms;
 mod thinning;
-mod words;
+mod validate;
 mod zeros;
 
 #[cfg(test)]

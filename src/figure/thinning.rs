@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::chart::{Point, along, span_of};
 use super::marks::Form;
-use super::survey::Survey;
+use super::summary::Survey;
 
 /// Up to this many points are all drawn.
 pub const MAX_UNTHINNED: u64 = 3_000;

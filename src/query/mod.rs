@@ -14,6 +14,7 @@ mod costs;
 mod csv;
 mod engine;
 mod experiment_results;
+mod factors;
 mod pooling;
 mod puzzles;
 mod question;
@@ -26,7 +27,6 @@ mod stored;
 mod table;
 mod table_writer;
 mod value;
-mod vocabulary;
 
 #[cfg(test)]
 mod tests;
@@ -36,6 +36,7 @@ pub use catalog::{Catalog, FOLDER, table_name_in_folder};
 pub use column::{Column, column_label, humanize_name};
 pub use engine::{QueryMode, QueryOptions};
 pub use experiment_results::ExperimentResults;
+pub use factors::{Setting, with_unit, without_unit};
 pub use pooling::{Seeds, implicit_keys, is_seed};
 pub use puzzles::INFINITY_NOTE;
 pub use question::{Question, answer_sql};
@@ -46,4 +47,3 @@ pub use stored::{Comparison, comparisons, family_table};
 pub use table::Table;
 pub use table_writer::TableWriter;
 pub use value::{Value, decimal_exponent, format_fixed, infinity_sign};
-pub use vocabulary::{Setting, with_unit, without_unit};

@@ -3,9 +3,9 @@
 pub mod area;
 pub mod axis;
 pub mod canvas;
+pub mod category_axis;
 pub mod frame;
 mod labels;
-pub mod names;
 pub mod shape;
 mod svg;
-mod text;
+mod wrap;

@@ -61,7 +61,7 @@ pub struct Text {
 impl Text {
     pub fn new(words: &str, size: f64, at: At) -> Self {
         Self {
-            words: super::text::printable(words),
+            words: super::wrap::printable(words),
             size,
             at,
             anchor: Anchor::Middle,

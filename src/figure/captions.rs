@@ -4,7 +4,7 @@ use super::chart::{About, Chart, Note, Point};
 use super::geometry;
 use super::key_types::Notes;
 use super::keys::Figure;
-use super::survey::{AXES, Survey};
+use super::summary::{AXES, Survey};
 use super::terms::{BIN_START, Role, key_count};
 use crate::query::{Column, Value, infinity_sign, with_unit, without_unit};
 use crate::table::{INFINITY_NOTE, Labels};

@@ -13,7 +13,7 @@ use super::marks::Form;
 use super::page::Page;
 use super::palette::Groups;
 use super::style::{Colour, Pen};
-use super::survey::{AXES, LeftOut, PointRow, Survey};
+use super::summary::{AXES, LeftOut, PointRow, Survey};
 use super::terms::{Role, is_text};
 use super::thinning::{MAX_UNTHINNED, Thinner};
 use crate::error::Result;

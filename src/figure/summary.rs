@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 
 use super::Reach;
+use super::categories::{MAX_DIFFERENT, Places};
 use super::chart::{finite_span, span_of};
 use super::key_types::Log;
 use super::keys::Figure;
 use super::marks::{Form, Mark};
-use super::places::{MAX_DIFFERENT, Places};
 use super::points::Points;
 use super::terms::{Role, is_text, key_count, refilled};
 use crate::error::Result;
