@@ -86,11 +86,11 @@ readers! {
     String = |_, raw| raw.string();
     Lines = |_, raw| lines(raw);
     SqlSource = |figure, raw| figure.sql_source(raw);
-    Expressions = |figure, raw| each(raw, |item| figure.sql_source(item)).map(Expressions);
+    Expressions = |figure, raw| read_items(raw, |item| figure.sql_source(item)).map(Expressions);
     Mark = |_, raw| raw.named();
     Log = |_, raw| raw.named();
     Range = |_, raw| range(raw);
-    Reach = |_, raw| each(raw, |item| item.parse(str::parse)).map(Reach);
+    Reach = |_, raw| read_items(raw, |item| item.parse(str::parse)).map(Reach);
     Vec<Guide> = |figure, raw| guides(figure, raw);
     Labels = |_, raw| read_labels(raw);
     Notes = |_, raw| notes(raw);
@@ -100,12 +100,12 @@ readers! {
     Vec<ChartFormat> = |_, raw| raw.names();
 }
 
-fn each<T>(raw: &Setting, read: impl Fn(&Setting) -> Result<T>) -> Result<Vec<T>> {
+fn read_items<T>(raw: &Setting, read: impl Fn(&Setting) -> Result<T>) -> Result<Vec<T>> {
     raw.items().iter().map(read).collect()
 }
 
 fn lines(raw: &Setting) -> Result<Lines> {
-    each(raw, Setting::string)
+    read_items(raw, Setting::string)
 }
 
 pub fn font_size(raw: &Setting) -> Result<FontSize> {
@@ -126,8 +126,8 @@ fn range(raw: &Setting) -> Result<Range> {
 
 fn notes(raw: &Setting) -> Result<Notes> {
     match (&raw.value, raw.boolean()) {
-        (RawValue::Text(_), Ok(are_shown)) => Ok(Notes::Usual(are_shown)),
-        _ => lines(raw).map(Notes::Own),
+        (RawValue::Text(_), Ok(are_shown)) => Ok(Notes::Automatic(are_shown)),
+        _ => lines(raw).map(Notes::Custom),
     }
 }
 
@@ -135,7 +135,7 @@ fn guides(figure: &Definition, raw: &Setting) -> Result<Vec<Guide>> {
     if raw.items().len() > MAX_GUIDES {
         return Err(raw.error(format!("a figure has at most {MAX_GUIDES} guides; remove some")));
     }
-    each(raw, |item| guide(figure, item))
+    read_items(raw, |item| guide(figure, item))
 }
 
 fn guide(figure: &Definition, raw: &Setting) -> Result<Guide> {

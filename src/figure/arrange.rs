@@ -12,8 +12,8 @@ pub const MAX_LINES: usize = 7;
 pub const MAX_PANELS: usize = 12;
 /// More names than fit down the side, or along the bottom, go on in another panel.
 const MAX_ROWS: usize = 26;
-const MAX_ABREAST: usize = 60;
-const MAX_FOLDS: usize = 3;
+const MAX_COLUMNS: usize = 60;
+const MAX_WRAPS: usize = 3;
 /// More panels than this cannot stand one above the other.
 const MAX_STACKED: usize = 6;
 
@@ -22,28 +22,28 @@ impl Chart {
     pub fn arrange(&mut self, figure: &Figure) {
         let is_line = self.form() == Form::Lines;
         if is_line {
-            self.name_twins();
+            self.merge_identical_lines();
         }
-        self.name_trends();
+        self.label_trends();
         if self.page.is_tidy {
             if is_line && self.page.size.millimetres()[0] >= 150.0 {
-                self.untangle();
+                self.split_lines_into_panels();
             }
-            self.keep_some_panels();
-            self.fold();
+            self.limit_panels();
+            self.wrap_categories();
         }
         if figure.own_scales == Some(true) && self.panels.len() > 1 {
             let all = self.panels.len();
-            self.across = Some(if all > MAX_STACKED { all.div_ceil(4) } else { 1 });
+            self.grid_columns = Some(if all > MAX_STACKED { all.div_ceil(4) } else { 1 });
             let note = "The panels share the horizontal axis, but each has a height of its own.";
             self.notes.push(About::Panels.note(note));
         }
     }
 
     /// A line that would hide an earlier one exactly joins that line's label instead.
-    fn name_twins(&mut self) {
+    fn merge_identical_lines(&mut self) {
         let is_blank =
-            |series: &Series| series.points.iter().all(|it| it.heights().next().is_none());
+            |series: &Series| series.points.iter().all(|it| it.y_values().next().is_none());
         let are_twins = |a: &Series, b: &Series| !is_blank(a) && a.points == b.points;
         let [Panel { series, x, y, .. }] = &mut self.panels[..] else {
             let has_twins = |Panel { series, .. }: &Panel| {
@@ -58,20 +58,20 @@ impl Chart {
         for mut line in std::mem::take(series) {
             if let Some(twin) = series.iter_mut().find(|own| are_twins(own, &line)) {
                 twin.label += &format!(" = {}", line.label);
-                twin.brief += &format!(" = {}", line.brief);
+                twin.short_label += &format!(" = {}", line.short_label);
                 continue;
             }
             let mut inside = line.points.iter().filter(|point| x.holds(point.x));
             if is_blank(&line) {
                 line.rename(|name| format!("{name} (no data)"));
-            } else if !inside.any(|point| point.heights().any(|it| y.shows(it))) {
+            } else if !inside.any(|point| point.y_values().any(|it| y.shows(it))) {
                 line.rename(|name| format!("{name} (out of range)"));
             }
             series.push(line);
         }
     }
 
-    fn name_trends(&mut self) {
+    fn label_trends(&mut self) {
         for Panel { title, series, .. } in &mut self.panels {
             for series in series {
                 let Some(Trend { words, .. }) = series.trend.clone() else { continue };
@@ -85,7 +85,7 @@ impl Chart {
     }
 
     /// If the lines are a tangle, gives each a panel, with the others in grey behind it.
-    fn untangle(&mut self) {
+    fn split_lines_into_panels(&mut self) {
         let [all] = &self.panels[..] else { return };
         if all.series.len() <= MAX_LINES {
             return;
@@ -103,7 +103,7 @@ impl Chart {
         self.notes.push(About::Panels.note("Each line has a panel, with the others in grey."));
     }
 
-    fn keep_some_panels(&mut self) {
+    fn limit_panels(&mut self) {
         let all = self.panels.len();
         if all > MAX_PANELS {
             let spread = (0..MAX_PANELS).map(|number| number * (all - 1) / (MAX_PANELS - 1));
@@ -116,20 +116,21 @@ impl Chart {
 
     /// Shares many names out among panels, so that each can be written. Evenly spaced numbers need
     /// not be: they can be counted off.
-    fn fold(&mut self) {
+    fn wrap_categories(&mut self) {
         let [whole] = &self.panels[..] else { return };
         let Some(names) = whole.x.names() else { return };
-        let folds = names.len().div_ceil(if self.has_rows { MAX_ROWS } else { MAX_ABREAST });
+        let folds = names.len().div_ceil(if self.has_rows { MAX_ROWS } else { MAX_COLUMNS });
         let rows = whole.y.names().map_or(1, <[String]>::len);
         let is_even = super::draw::category_axis::evenly_spaced(names).is_some();
-        if folds < 2 || !self.has_rows && (is_even || folds > MAX_FOLDS || folds * rows > 18) {
+        if folds < 2 || !self.has_rows && (is_even || folds > MAX_WRAPS || folds * rows > 18) {
             return;
         }
-        let each = names.len().div_ceil(folds.min(MAX_FOLDS));
+        let each = names.len().div_ceil(folds.min(MAX_WRAPS));
         let panel = |(number, some): (usize, &[String])| {
             let mut panel = whole.clone();
             let first = (number * each) as f64;
-            panel.x.scale = Scale::Names([some, &vec![String::new(); each - some.len()]].concat());
+            panel.x.scale =
+                Scale::Categories([some, &vec![String::new(); each - some.len()]].concat());
             for series in &mut panel.series {
                 series.points.retain(|point| (first..first + each as f64).contains(&point.x));
             }
@@ -137,6 +138,6 @@ impl Chart {
             panel
         };
         self.panels = names.chunks(each).enumerate().map(panel).collect();
-        self.across = Some(if self.has_rows { self.panels.len() } else { 1 });
+        self.grid_columns = Some(if self.has_rows { self.panels.len() } else { 1 });
     }
 }

@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 
 use super::chart::{
-    Axis, Chart, Label, Numbers, Panel, Point, Scale, Series, Shades, Spacing, finite_span, span_of,
+    Axis, Chart, ColourScale, Label, NumericScale, Panel, Point, Scale, Series, Spacing,
+    finite_min_max, min_max,
 };
-use super::draw::axis::spelled;
+use super::draw::axis::format_value;
 use super::geometry;
-use super::guides::Fit;
+use super::guides::LinearFit;
 use super::key_types::{Log, Reach};
 use super::marks::Form;
 use super::page::Page;
-use super::palette::Groups;
+use super::palette::SeriesKeys;
 use super::style::{Colour, Pen};
-use super::summary::{AXES, LeftOut, PointRow, Survey};
+use super::summary::{AXES, Omission, PointRow, PointSummary};
 use super::terms::{Role, is_text};
 use super::thinning::{MAX_UNTHINNED, Thinner};
 use crate::error::Result;
@@ -26,15 +27,15 @@ use crate::text::parse::excerpt;
 /// Of bars, boxes or cells. A cell takes about 100 bytes.
 const MAX_SHAPES: u64 = 15_000;
 /// Up to this many points are named after what they stand for.
-const MAX_NAMED: u64 = 20;
+const MAX_LABELLED_POINTS: u64 = 20;
 
-impl Survey<'_> {
+impl PointSummary<'_> {
     pub fn chart(&self) -> Result<Chart> {
         self.check_counts()?;
         let figure = self.figure;
         let page = Page::new(figure);
         let mut panels = self.series_by_panel(page.width / page.height)?;
-        geometry::of(self.mark).spread(figure, &mut panels);
+        geometry::of(self.mark).adjust_points(figure, &mut panels);
         if figure.stack == Some(true) {
             panels.iter_mut().for_each(|series| stack(series));
         }
@@ -52,25 +53,25 @@ impl Survey<'_> {
         Ok(Chart {
             title,
             subtitle,
-            key_title: self.key_title(),
+            legend_title: self.legend_title(),
             notes: Vec::new(),
             footnotes: 0,
             mark: self.mark,
             page,
             panels: self.panels.in_order().into_iter().zip(&panels).map(panel).collect(),
-            across: None,
+            grid_columns: None,
             is_ordered: self.is_ordered(),
             is_stacked: figure.stack == Some(true) && self.series.len() > 1,
             has_rows: false,
             is_crowded: self.is_crowded(),
-            is_thinned: self.is_crowded() && (points().count() as u64) < self.drawn,
+            is_thinned: self.is_crowded() && (points().count() as u64) < self.drawn_count,
             hollow: self.meaning(Role::Hollow),
-            shades: self.names[1].is_some().then(|| self.shades(points())),
+            colour_scale: self.categories[1].is_some().then(|| self.colour_scale(points())),
         })
     }
 
     pub fn is_crowded(&self) -> bool {
-        !self.form.has_height() && self.drawn > MAX_UNTHINNED
+        !self.form.has_height() && self.drawn_count > MAX_UNTHINNED
     }
 
     /// Refuses what a reader could not tell apart.
@@ -93,9 +94,9 @@ impl Survey<'_> {
                 "it has {} panels; keep fewer with `where`, or use bin(x, 10)",
                 with_thousands_separators(panels)
             ),
-            _ if self.form.has_height() && self.drawn > MAX_SHAPES => format!(
+            _ if self.form.has_height() && self.drawn_count > MAX_SHAPES => format!(
                 "it has {} bars, boxes or cells, and {} fit; sum them up with mean(…) and bin(x, 10), or use mark = \"points\"",
-                with_thousands_separators(self.drawn),
+                with_thousands_separators(self.drawn_count),
                 with_thousands_separators(MAX_SHAPES)
             ),
             _ if self.form == Form::Dots
@@ -107,29 +108,29 @@ impl Survey<'_> {
             }
             _ => return Ok(()),
         };
-        Err(self.figure.fail(cause))
+        Err(self.figure.error(cause))
     }
 
     /// `aspect` is the page's width over its height.
     fn series_by_panel(&self, aspect: f64) -> Result<Vec<Vec<Series>>> {
         let blank = |(values, pen): (&[Value], Pen)| {
             let [label, brief] = self.series_names(values);
-            Series { brief, ..Series::new(label, pen, Vec::new()) }
+            Series { short_label: brief, ..Series::new(label, pen, Vec::new()) }
         };
         let blanks = |panel: &&[Value]| {
             self.series.in_order().into_iter().zip(self.pens(panel)).map(blank).collect::<Vec<_>>()
         };
         let mut panels = Vec::from_iter(self.panels.in_order().iter().map(blanks));
         let mut thinner = Thinner::new(self, aspect);
-        let mut fits: HashMap<_, Fit> = HashMap::new();
-        PointRow::each(self.table, |row| {
-            let places = self.panels.of(&row.panel).zip(self.series.of(&row.series));
+        let mut fits: HashMap<_, LinearFit> = HashMap::new();
+        PointRow::for_each(self.table, |row| {
+            let places = self.panels.index_of(&row.panel).zip(self.series.index_of(&row.series));
             let Some((panel, series)) = places else { return Ok(()) };
             // A range hides points, but changes no fit.
             if self.figure.trend == Some(true)
                 && let Some((x, y)) = row.number(Role::X).zip(row.number(Role::Y))
             {
-                fits.entry((panel, series)).or_default().add([x, y], self.figure.logs());
+                fits.entry((panel, series)).or_default().add([x, y], self.figure.log_axes());
             }
             if let Some(point) = self.point(row) {
                 thinner.add((panel, series, point));
@@ -140,7 +141,7 @@ impl Survey<'_> {
             panels[panel][series].points.push(point);
         }
         for ((panel, series), fit) in fits {
-            panels[panel][series].trend = fit.trend(self.figure.logs());
+            panels[panel][series].trend = fit.trend(self.figure.log_axes());
         }
         if self.form != Form::Dots {
             panels.iter_mut().flatten().try_for_each(|series| self.sort(series))?;
@@ -148,8 +149,8 @@ impl Survey<'_> {
         Ok(panels)
     }
 
-    fn given_colour(&self, value: &Value) -> Option<Colour> {
-        self.figure.colours.as_ref()?.of(&value.to_string())
+    fn user_colour(&self, value: &Value) -> Option<Colour> {
+        self.figure.colours.as_ref()?.get(&value.to_string())
     }
 
     /// For the series of a panel. One that is alone takes the pen of whatever all its rows share.
@@ -168,11 +169,11 @@ impl Survey<'_> {
         }
         let (form, is_crowded) = (self.form, self.is_crowded());
         let given: Vec<_> =
-            rows.iter().map(|row| row.iter().find_map(|value| self.given_colour(value))).collect();
-        let pens = palette.pens(&Groups {
+            rows.iter().map(|row| row.iter().find_map(|value| self.user_colour(value))).collect();
+        let pens = palette.pens(&SeriesKeys {
             columns: &columns,
             rows: &rows,
-            given: &given,
+            user_colours: &given,
             form,
             is_crowded,
         });
@@ -188,49 +189,52 @@ impl Survey<'_> {
     }
 
     /// With one series, a bar or a point takes the colour of what it is about.
-    fn own_pen(&self, row: &PointRow) -> Option<Pen> {
+    fn point_pen(&self, row: &PointRow) -> Option<Pen> {
         if self.form == Form::Lines || self.series.len() > 1 || self.figure.grey == Some(true) {
             return None;
         }
-        let about = if self.names[0].is_some() { &row[Role::X] } else { &row[Role::Name] };
-        let (given, rank) = (self.given_colour(about), self.points.palette.rank(about));
+        let about = if self.categories[0].is_some() { &row[Role::X] } else { &row[Role::Name] };
+        let (given, rank) = (self.user_colour(about), self.points.palette.rank(about));
         (given.is_some() || rank.is_some())
             .then(|| Pen::numbered(rank.unwrap_or(0)).coloured(given))
     }
 
     /// `None` if it has no place along `x`. Whatever is cut at the end of a range keeps its numbers.
     fn point(&self, row: &PointRow) -> Option<Point> {
-        let is_drawn = self.left_out(row).is_none();
-        let coordinate = |axis: usize| match (&self.names[axis], self.fault(row, axis)) {
+        let is_drawn = self.omission(row).is_none();
+        let coordinate = |axis: usize| match (&self.categories[axis], self.axis_omission(row, axis))
+        {
             (Some(names), _) => {
-                names.of(std::slice::from_ref(&row[AXES[axis]])).map(|place| place as f64)
+                names.index_of(std::slice::from_ref(&row[AXES[axis]])).map(|place| place as f64)
             }
             (None, None) => row.number(AXES[axis]),
-            (None, Some(LeftOut::OutOfRange)) if is_drawn || self.form == Form::Lines => {
+            (None, Some(Omission::OutOfRange)) if is_drawn || self.form == Form::Lines => {
                 row.number(AXES[axis])
             }
             (None, Some(_)) => None,
         };
         let (x, y) = (coordinate(0)?, coordinate(1));
-        if !is_drawn && (y.is_none() || self.names[1].is_some()) {
+        if !is_drawn && (y.is_none() || self.categories[1].is_some()) {
             return Some(Point { x, ..Point::default() });
         }
         let label = match (&row[Role::Text], &row[Role::Name]) {
             (Value::Text(text), _) => Some(self.figure.label_for(text).unwrap_or(text).to_owned()),
             (Value::Empty, Value::Empty) => None,
-            (Value::Empty, name) if self.figure.text.is_none() && self.drawn <= MAX_NAMED => {
-                Some(self.name(name))
+            (Value::Empty, name)
+                if self.figure.text.is_none() && self.drawn_count <= MAX_LABELLED_POINTS =>
+            {
+                Some(self.category_name(name))
             }
-            (number, _) => number.number().map(|number| spelled(number, 2)),
+            (number, _) => number.number().map(|number| format_value(number, 2)),
         };
         Some(Point {
             x,
             y,
             band: row.pair(Role::Low, Role::High),
             quartiles: row.pair(Role::Q1, Role::Q3),
-            shade: row.number(Role::Colour),
-            pen: self.own_pen(row),
-            label: label.map(Label::needed),
+            colour_value: row.number(Role::Colour),
+            pen: self.point_pen(row),
+            label: label.map(Label::required),
             is_hollow: row.number(Role::Hollow).is_some_and(|it| it != 0.0),
             ..Point::default()
         })
@@ -244,22 +248,22 @@ impl Survey<'_> {
         });
         points.dedup();
         // Where `by` says what each point of a line stands for, several may have one `x`.
-        if self.form == Form::Lines && self.figure.by.is_some() && self.names[0].is_none() {
+        if self.form == Form::Lines && self.figure.by.is_some() && self.categories[0].is_none() {
             return Ok(());
         }
-        let has_cells = self.names[1].is_some();
+        let has_cells = self.categories[1].is_some();
         let clash = |pair: &&[Point]| {
             pair[0].x == pair[1].x
                 && pair[1].y.is_some()
                 && (!has_cells || pair[0].y == pair[1].y)
-                && (self.names[0].is_some() || self.fault_of(pair[0].x, 0).is_none())
+                && (self.categories[0].is_some() || self.number_omission(pair[0].x, 0).is_none())
         };
         let Some(pair) = points.windows(2).find(clash) else { return Ok(()) };
-        let x = match &self.names[0] {
+        let x = match &self.categories[0] {
             Some(names) => names.in_order()[pair[0].x as usize][0].clone(),
             None => Value::from_f64(pair[0].x),
         };
-        Err(self.figure.fail(format!(
+        Err(self.figure.error(format!(
             "`{}` has several values where `x` is {}; sum them up with mean(…) or median(…), tell \
              them apart with `series` or `panel`, or use mark = \"points\" or \"box\"",
             if has_cells { Role::Colour } else { Role::Y },
@@ -268,93 +272,94 @@ impl Survey<'_> {
     }
 
     fn axes<'p>(&self, points: impl Iterator<Item = &'p Point> + Clone) -> [Axis; 2] {
-        let fits = |number: f64, axis: usize| self.fault_of(number, axis).is_none();
+        let fits = |number: f64, axis: usize| self.number_omission(number, axis).is_none();
         let shown = points.filter(|point| {
-            point.heights().next().is_some() && (self.names[0].is_some() || fits(point.x, 0))
+            point.y_values().next().is_some() && (self.categories[0].is_some() || fits(point.x, 0))
         });
         let xs = shown.clone().flat_map(|point| point.edges.unwrap_or([point.x; 2]));
-        let ys = shown.flat_map(Point::heights).filter(|&y| fits(y, 1));
-        let infinite = [span_of(xs.clone()), span_of(ys.clone())].map(|span| {
+        let ys = shown.flat_map(Point::y_values).filter(|&y| fits(y, 1));
+        let infinite = [min_max(xs.clone()), min_max(ys.clone())].map(|span| {
             span.map_or([false; 2], |[low, high]| [low == -f64::INFINITY, high == f64::INFINITY])
         });
-        let (xs, mut ys) = (finite_span(xs), finite_span(ys));
+        let (xs, mut ys) = (finite_min_max(xs), finite_min_max(ys));
         if infinite[1][1] && self.form.has_height() {
-            ys = ys.map(|span| with_headroom(span, self.figure.logs()[1]));
+            ys = ys.map(|span| with_headroom(span, self.figure.log_axes()[1]));
         }
-        let is_square =
-            self.figure.diagonal == Some(true) && self.figure.logs()[0] == self.figure.logs()[1];
-        let both = span_of([xs, ys].into_iter().flatten().flatten());
+        let is_square = self.figure.diagonal == Some(true)
+            && self.figure.log_axes()[0] == self.figure.log_axes()[1];
+        let both = min_max([xs, ys].into_iter().flatten().flatten());
         [0, 1].map(|axis| Axis {
             label: self.axis_label(axis),
-            scale: match &self.names[axis] {
-                Some(names) => {
-                    Scale::Names(names.in_order().iter().map(|it| self.name(&it[0])).collect())
-                }
+            scale: match &self.categories[axis] {
+                Some(names) => Scale::Categories(
+                    names.in_order().iter().map(|it| self.category_name(&it[0])).collect(),
+                ),
                 // Equal axes stay equal.
-                None if is_square => Scale::Numbers(Numbers {
+                None if is_square => Scale::Numbers(NumericScale {
                     has_infinity: [0, 1].map(|end| infinite[0][end] || infinite[1][end]),
-                    ..self.numbers(axis, both)
+                    ..self.numeric_scale(axis, both)
                 }),
-                None => Scale::Numbers(Numbers {
+                None => Scale::Numbers(NumericScale {
                     has_infinity: infinite[axis],
-                    ..self.numbers(axis, [xs, ys][axis])
+                    ..self.numeric_scale(axis, [xs, ys][axis])
                 }),
             },
         })
     }
 
-    fn numbers(&self, axis: usize, span: Option<[f64; 2]>) -> Numbers {
+    fn numeric_scale(&self, axis: usize, span: Option<[f64; 2]>) -> NumericScale {
         let figure = self.figure;
-        let (is_log, range) = (figure.logs()[axis], figure.ranges()[axis]);
+        let (is_log, range) = (figure.log_axes()[axis], figure.ranges()[axis]);
         let of_mark = if axis == 1 { self.mark.nature().reach } else { &[] };
         let reach = Reach::all([&figure.x_reach, &figure.y_reach][axis]).chain(of_mark.to_vec());
         let reach = Vec::from_iter(reach.filter(|&number| !is_log || number > 0.0));
-        let span = span_of(span.into_iter().flatten().chain(reach.clone())).unwrap_or([1.0; 2]);
+        let span = min_max(span.into_iter().flatten().chain(reach.clone())).unwrap_or([1.0; 2]);
         let roles: &[Role] = if axis == 0 { &[Role::X] } else { &[Role::Y, Role::Low, Role::High] };
-        Numbers {
+        NumericScale {
             span: range.unwrap_or(span),
             is_exact: span.map(|end| range.is_some() || reach.contains(&end)),
             spacing: match is_log {
                 true if range.is_none() && span[0] <= 0.0 => Spacing::LogFromZero,
                 true => Spacing::Log,
-                false => Spacing::Even,
+                false => Spacing::Linear,
             },
-            is_whole: roles.iter().all(|&role| self.is_whole(role)),
+            is_whole: roles.iter().all(|&role| self.is_integer(role)),
             has_infinity: [false; 2],
         }
     }
 
-    fn is_whole(&self, role: Role) -> bool {
+    fn is_integer(&self, role: Role) -> bool {
         self.table.column(role.name()).is_none_or(|it| it.cell_type == CellType::Integer)
     }
 
-    fn shades<'p>(&self, points: impl Iterator<Item = &'p Point>) -> Shades {
+    fn colour_scale<'p>(&self, points: impl Iterator<Item = &'p Point>) -> ColourScale {
         let figure = self.figure;
         let is_log = figure.log == Some(Log::Colour);
-        let values = points.filter_map(|point| point.shade).chain(Reach::all(&figure.colour_reach));
+        let values =
+            points.filter_map(|point| point.colour_value).chain(Reach::all(&figure.colour_reach));
         let name = |place: usize| {
             let name = figure.zero.as_ref()?.get(place)?;
             Some(figure.label_for(name).unwrap_or(name).to_owned())
         };
         let [low, high] =
-            finite_span(values.filter(|&value| !is_log || value > 0.0)).unwrap_or([1.0; 2]);
+            finite_min_max(values.filter(|&value| !is_log || value > 0.0)).unwrap_or([1.0; 2]);
         let reach = high.max(-low);
-        Shades {
+        ColourScale {
             label: self.scale_label(Role::Colour, is_log),
-            scale: Numbers {
+            scale: NumericScale {
                 span: if low < 0.0 && high > 0.0 { [-reach, reach] } else { [low, high] },
                 is_exact: [true; 2],
-                spacing: if is_log { Spacing::Log } else { Spacing::Even },
-                is_whole: self.is_whole(Role::Colour),
+                spacing: if is_log { Spacing::Log } else { Spacing::Linear },
+                is_whole: self.is_integer(Role::Colour),
                 has_infinity: [false; 2],
             },
-            zero: name(0),
-            others: name(1),
+            zero_label: name(0),
+            nonzero_label: name(1),
         }
     }
 
     /// Whether each point comes with words of the figure's own, beside a name.
-    pub fn has_words(&self) -> bool {
+    pub fn has_labelled_categories(&self) -> bool {
         is_text(self.table, Role::Text) && is_text(self.table, Role::X)
     }
 }

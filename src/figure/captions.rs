@@ -4,7 +4,7 @@ use super::chart::{About, Chart, Note, Point};
 use super::geometry;
 use super::key_types::Notes;
 use super::keys::Figure;
-use super::summary::{AXES, Survey};
+use super::summary::{AXES, PointSummary};
 use super::terms::{BIN_START, Role, key_count};
 use crate::query::{Column, Value, infinity_sign, with_unit, without_unit};
 use crate::table::{INFINITY_NOTE, Labels};
@@ -27,10 +27,10 @@ impl Figure {
     }
 }
 
-impl Survey<'_> {
+impl PointSummary<'_> {
     pub fn scale_label(&self, role: Role, is_log: bool) -> String {
         match self.meaning(role) {
-            usual if is_log && self.figure.has_usual_words() && !usual.is_empty() => {
+            usual if is_log && self.figure.has_default_headings() && !usual.is_empty() => {
                 format!("{usual} (log scale)")
             }
             usual => usual,
@@ -39,7 +39,7 @@ impl Survey<'_> {
 
     pub fn axis_label(&self, axis: usize) -> String {
         let given = [&self.figure.x_label, &self.figure.y_label][axis].clone();
-        given.unwrap_or_else(|| self.scale_label(AXES[axis], self.figure.logs()[axis]))
+        given.unwrap_or_else(|| self.scale_label(AXES[axis], self.figure.log_axes()[axis]))
     }
 
     /// The title, and the subtitle.
@@ -48,7 +48,7 @@ impl Survey<'_> {
         let [x, y, colour] = [Role::X, Role::Y, Role::Colour]
             .map(|role| uncapitalize(without_unit(&self.meaning(role))));
         let usual = match &*colour {
-            _ if !self.figure.has_usual_words() => String::new(),
+            _ if !self.figure.has_default_headings() => String::new(),
             "" if self.form.has_height() => format!("{y} by {x}"),
             "" => format!("{y} against {x}"),
             _ => format!("{colour} by {x} and {y}"),
@@ -63,7 +63,7 @@ impl Survey<'_> {
         let figure = self.figure;
         let lines =
             |lines: &[String]| Vec::from_iter(lines.iter().map(|it| About::Numbers.note(it)));
-        let omissions = self.omissions().into_iter().map(|it| capitalize(&it) + ".");
+        let omissions = self.omission_warnings().into_iter().map(|it| capitalize(&it) + ".");
         let infinity = chart.points().any(Point::has_infinity).then_some(INFINITY_NOTE[0]);
         let usual = [
             infinity.map(|text| About::Numbers.note(text)).into_iter().collect(),
@@ -72,14 +72,14 @@ impl Survey<'_> {
             lines(&Vec::from_iter(omissions)),
         ];
         match &figure.notes {
-            Some(Notes::Own(own)) => chart.notes = lines(own),
-            Some(Notes::Usual(false)) => chart.notes.clear(),
-            Some(Notes::Usual(true)) | None => chart.notes.extend(usual.concat()),
+            Some(Notes::Custom(own)) => chart.notes = lines(own),
+            Some(Notes::Automatic(false)) => chart.notes.clear(),
+            Some(Notes::Automatic(true)) | None => chart.notes.extend(usual.concat()),
         }
         chart.notes.retain(|note| !note.text.trim().is_empty());
         chart.footnotes = match &figure.notes {
-            None if !figure.has_usual_words() => 0,
-            None | Some(Notes::Usual(_)) if figure.tidy == Some(true) => {
+            None if !figure.has_default_headings() => 0,
+            None | Some(Notes::Automatic(_)) if figure.tidy == Some(true) => {
                 chart.notes.len().min(MAX_FOOTNOTES + usize::from(infinity.is_some()))
             }
             _ => chart.notes.len(),
@@ -92,12 +92,14 @@ impl Survey<'_> {
     }
 
     /// What an axis calls a value.
-    pub fn name(&self, value: &Value) -> String {
+    pub fn category_name(&self, value: &Value) -> String {
         let spelled = value.to_string();
         let is_number = value.number().is_some();
         match self.figure.label_for(&spelled) {
             // A number's label may be meant for a series.
-            Some(label) if !is_number || self.series.of(std::slice::from_ref(value)).is_none() => {
+            Some(label)
+                if !is_number || self.series.index_of(std::slice::from_ref(value)).is_none() =>
+            {
                 label.to_owned()
             }
             _ if let Some(sign) = value.number().and_then(infinity_sign) => sign.into(),
@@ -118,7 +120,7 @@ impl Survey<'_> {
     }
 
     /// The headings that the names of several series would otherwise repeat.
-    pub fn key_title(&self) -> String {
+    pub fn legend_title(&self) -> String {
         let all = self.series.in_order();
         let headings = self.series_columns().iter().enumerate().filter_map(|(index, column)| {
             all.iter().find_map(|values| self.value_name(column, &values[index]).0)
@@ -167,11 +169,11 @@ impl Survey<'_> {
     }
 
     /// About the figure's own labels and colours that name nothing in the chart.
-    pub fn unused_names(&self) -> Vec<String> {
+    pub fn unused_name_warnings(&self) -> Vec<String> {
         let (figure, columns) = (self.figure, &self.table.columns);
-        let places = [&self.panels, &self.series, &self.words]
+        let places = [&self.panels, &self.series, &self.point_labels]
             .into_iter()
-            .chain(self.names.iter().flatten());
+            .chain(self.categories.iter().flatten());
         let constants = self.points.constants.iter().map(|(_, value)| value.clone());
         let values = places.flat_map(|it| it.in_order().concat()).chain(constants);
         let mut known = Vec::from_iter(values.map(|it| it.to_string()));

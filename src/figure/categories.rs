@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use crate::query::Value;
 
 /// Of panels, of series, or of names on an axis. Far fewer fit, but these can be counted.
-pub const MAX_DIFFERENT: usize = 200_000;
+pub const MAX_CATEGORIES: usize = 200_000;
 
 /// Different values, each with its place in the chart.
 #[derive(Default)]
-pub struct Places(BTreeMap<Vec<Value>, usize>);
+pub struct Categories(BTreeMap<Vec<Value>, usize>);
 
-impl Places {
-    pub fn note(&mut self, values: &[Value]) {
-        if !self.0.contains_key(values) && self.0.len() <= MAX_DIFFERENT {
+impl Categories {
+    pub fn insert(&mut self, values: &[Value]) {
+        if !self.0.contains_key(values) && self.0.len() <= MAX_CATEGORIES {
             self.0.insert(values.to_vec(), self.0.len());
         }
     }
@@ -22,7 +22,7 @@ impl Places {
         self.0.len()
     }
 
-    pub fn of(&self, values: &[Value]) -> Option<usize> {
+    pub fn index_of(&self, values: &[Value]) -> Option<usize> {
         self.0.get(values).copied()
     }
 
@@ -42,7 +42,7 @@ impl Places {
     }
 
     /// Whether its names differ only in the numbers that they hold, as `1..4` and `1..10` do.
-    pub fn holds_numbers(&self) -> bool {
+    pub fn differ_only_in_digits(&self) -> bool {
         let pattern = |values: &Vec<Value>| match &values[0] {
             Value::Text(name) => name.replace(|c: char| c.is_ascii_digit(), ""),
             _ => String::new(),
@@ -62,7 +62,7 @@ impl Places {
             && (last - first) / step < 2 * numbers.len() as i64
         {
             for number in (first..last).step_by(step as usize) {
-                self.note(&[Value::Integer(number)]);
+                self.insert(&[Value::Integer(number)]);
             }
         }
     }

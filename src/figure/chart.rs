@@ -11,7 +11,7 @@ pub struct Chart {
     pub title: String,
     pub subtitle: String,
     /// What the brief names of the series are values of.
-    pub key_title: String,
+    pub legend_title: String,
     /// The most important first.
     pub notes: Vec<Note>,
     /// How many of the notes stand in the picture. A report has the rest beneath it.
@@ -21,7 +21,7 @@ pub struct Chart {
     /// Row by row.
     pub panels: Vec<Panel>,
     /// How many stand side by side, unless that is up to the page.
-    pub across: Option<usize>,
+    pub grid_columns: Option<usize>,
     /// Whether `x` has an order, so that a line may join its values.
     pub is_ordered: bool,
     pub is_stacked: bool,
@@ -33,7 +33,7 @@ pub struct Chart {
     pub is_thinned: bool,
     /// What a hollow point means.
     pub hollow: String,
-    pub shades: Option<Shades>,
+    pub colour_scale: Option<ColourScale>,
 }
 
 #[derive(Clone)]
@@ -71,7 +71,7 @@ pub struct Panel {
 pub struct Series {
     pub label: String,
     /// Its label without what the key's title says.
-    pub brief: String,
+    pub short_label: String,
     pub pen: Pen,
     /// Lines have them from left to right.
     pub points: Vec<Point>,
@@ -100,7 +100,7 @@ pub struct Point {
     pub band: Option<[f64; 2]>,
     pub quartiles: Option<[f64; 2]>,
     /// The value of a heat map's cell.
-    pub shade: Option<f64>,
+    pub colour_value: Option<f64>,
     /// A pen to use in place of the series' own.
     pub pen: Option<Pen>,
     pub label: Option<Label>,
@@ -116,11 +116,11 @@ pub struct Label {
 }
 
 impl Label {
-    pub fn needed(words: String) -> Self {
+    pub fn required(words: String) -> Self {
         Self { words, is_needed: true }
     }
 
-    pub fn spare(words: String) -> Self {
+    pub fn optional(words: String) -> Self {
         Self { words, is_needed: false }
     }
 }
@@ -135,11 +135,11 @@ impl Point {
     }
 
     pub fn has_infinity(&self) -> bool {
-        self.heights().chain([self.x]).chain(self.shade).any(f64::is_infinite)
+        self.y_values().chain([self.x]).chain(self.colour_value).any(f64::is_infinite)
     }
 
     /// Every value that the `y` axis must reach.
-    pub fn heights(&self) -> impl Iterator<Item = f64> + Clone + use<> {
+    pub fn y_values(&self) -> impl Iterator<Item = f64> + Clone + use<> {
         self.top().into_iter().chain([self.band, self.quartiles].into_iter().flatten().flatten())
     }
 }
@@ -152,13 +152,13 @@ pub struct Axis {
 
 #[derive(Clone, PartialEq)]
 pub enum Scale {
-    Numbers(Numbers),
+    Numbers(NumericScale),
     /// For the places 0, 1, 2, …; on an upright axis, from the top down.
-    Names(Vec<String>),
+    Categories(Vec<String>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Numbers {
+pub struct NumericScale {
     pub span: [f64; 2],
     /// Whether the axis stops right at that end of the span, with no margin.
     pub is_exact: [bool; 2],
@@ -171,7 +171,7 @@ pub struct Numbers {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Spacing {
-    Even,
+    Linear,
     Log,
     /// Logarithmic from 1 upward, with a step below it for 0.
     LogFromZero,
@@ -179,23 +179,23 @@ pub enum Spacing {
 
 impl Axis {
     pub fn names(&self) -> Option<&[String]> {
-        if let Scale::Names(names) = &self.scale { Some(names) } else { None }
+        if let Scale::Categories(names) = &self.scale { Some(names) } else { None }
     }
 
     /// Its names as numbers, if they all are.
-    pub fn named_numbers(&self) -> Option<Vec<f64>> {
-        as_numbers(self.names()?)
+    pub fn numeric_categories(&self) -> Option<Vec<f64>> {
+        parse_numbers(self.names()?)
     }
 
     pub fn is_log(&self) -> bool {
-        matches!(self.scale, Scale::Numbers(numbers) if numbers.spacing != Spacing::Even)
+        matches!(self.scale, Scale::Numbers(numbers) if numbers.spacing != Spacing::Linear)
     }
 
     /// The least and the greatest coordinate that it is sure to show.
     pub fn span(&self) -> [f64; 2] {
         match &self.scale {
             Scale::Numbers(numbers) => numbers.span,
-            Scale::Names(names) => [-0.5, names.len() as f64 - 0.5],
+            Scale::Categories(names) => [-0.5, names.len() as f64 - 0.5],
         }
     }
 
@@ -212,7 +212,7 @@ impl Axis {
     }
 }
 
-pub fn as_numbers(names: &[String]) -> Option<Vec<f64>> {
+pub fn parse_numbers(names: &[String]) -> Option<Vec<f64>> {
     let given = names.iter().filter(|name| !name.is_empty());
     given
         .map(|name| name.replace('−', "-").parse().ok().filter(|it: &f64| it.is_finite()))
@@ -221,17 +221,17 @@ pub fn as_numbers(names: &[String]) -> Option<Vec<f64>> {
 
 /// What a heat map's colours mean.
 #[derive(Clone)]
-pub struct Shades {
+pub struct ColourScale {
     pub label: String,
     /// If it has both signs, then 0 is in its middle.
-    pub scale: Numbers,
+    pub scale: NumericScale,
     /// What a cell of 0 means, which then has no colour.
-    pub zero: Option<String>,
+    pub zero_label: Option<String>,
     /// What all other cells mean, which then look alike.
-    pub others: Option<String>,
+    pub nonzero_label: Option<String>,
 }
 
-impl Shades {
+impl ColourScale {
     /// A `share` of the way up the scale.
     pub fn colour_at(&self, share: f64, is_grey: bool) -> Colour {
         let [low, high] = self.scale.span;
@@ -241,8 +241,8 @@ impl Shades {
     pub fn colour(&self, value: f64, is_grey: bool) -> Colour {
         let along = |value| along(value, self.scale.spacing == Spacing::Log);
         let [low, high] = self.scale.span.map(along);
-        match &self.others {
-            _ if value == 0.0 && self.zero.is_some() => WHITE,
+        match &self.nonzero_label {
+            _ if value == 0.0 && self.zero_label.is_some() => WHITE,
             _ if value.is_infinite() => {
                 if is_grey {
                     Colour(0, 0, 0)
@@ -302,11 +302,11 @@ impl Panel {
 
 impl Series {
     pub fn new(label: String, pen: Pen, points: Vec<Point>) -> Self {
-        Self { brief: label.clone(), label, pen, points, trend: None }
+        Self { short_label: label.clone(), label, pen, points, trend: None }
     }
 
     pub fn rename(&mut self, new: impl Fn(&str) -> String) {
-        (self.label, self.brief) = (new(&self.label), new(&self.brief));
+        (self.label, self.short_label) = (new(&self.label), new(&self.short_label));
     }
 
     /// Whether it is a band with no line.
@@ -317,12 +317,12 @@ impl Series {
 }
 
 /// The least and the greatest of those that are finite.
-pub fn finite_span(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
-    span_of(values.into_iter().filter(|value| value.is_finite()))
+pub fn finite_min_max(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
+    min_max(values.into_iter().filter(|value| value.is_finite()))
 }
 
 /// The least and the greatest.
-pub fn span_of(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
+pub fn min_max(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
     values.into_iter().map(|it| [it; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 

@@ -7,13 +7,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 
 use super::chart::{Chart, Panel, Point};
-use super::draw::canvas::Finished;
+use super::draw::canvas::RenderedSvg;
 use super::font::Fonts;
 use super::key_types::Log;
 use super::keys::Figure;
 use super::page::Page;
 use super::points::Points;
-use super::summary::Survey;
+use super::summary::PointSummary;
 use super::terms::Role;
 use super::{geometry, layout, pdf, png};
 use crate::error::{Error, Result};
@@ -43,8 +43,11 @@ pub struct UserFigure {
 impl Chart {
     /// The plot alone, laid out for a phone's screen, if it fits.
     pub fn narrow_svg(&self, fonts: &Fonts) -> Option<String> {
-        let across =
-            if self.has_rows { 1 } else { self.across.unwrap_or(self.panels.len()).clamp(1, 2) };
+        let across = if self.has_rows {
+            1
+        } else {
+            self.grid_columns.unwrap_or(self.panels.len()).clamp(1, 2)
+        };
         let rows = self.panels.len().div_ceil(across) as f64;
         let each = match self.panels.first()?.x.names() {
             Some(names) if self.has_rows => 7.0 * names.len() as f64,
@@ -54,21 +57,27 @@ impl Chart {
         let size = ChartSize::Millimetres([85.0, (20.0 + rows * each).min(500.0)]);
         let page = Page::new(&Figure::default().size(size).grey(self.page.is_grey).tidy(true));
         let (title, subtitle) = Default::default();
-        let plot =
-            Self { title, subtitle, footnotes: 0, across: Some(across), page, ..self.clone() };
+        let plot = Self {
+            title,
+            subtitle,
+            footnotes: 0,
+            grid_columns: Some(across),
+            page,
+            ..self.clone()
+        };
         fonts.portable(&layout::to_svg(&plot, fonts).ok()?.svg).ok()
     }
 }
 
 impl Figure {
     pub fn draw(&self, points: &Points, fonts: &Fonts) -> Result<Drawn> {
-        let figure = self.clone().with_usual_labels(&points.measures);
-        let survey = Survey::of(&figure, points)?;
-        let mut chart = figure.chart(&survey)?;
-        let mut warnings = [points.table.warnings.clone(), survey.omissions()].concat();
+        let figure = self.clone().with_default_labels(&points.measures);
+        let survey = PointSummary::new(&figure, points)?;
+        let mut chart = figure.build_chart(&survey)?;
+        let mut warnings = [points.table.warnings.clone(), survey.omission_warnings()].concat();
         warnings.extend(match points.table.row_count() {
             0 => vec![NO_ROWS_WARNING.into()],
-            _ => survey.unused_names(),
+            _ => survey.unused_name_warnings(),
         });
         if figure.trend == Some(true) && chart.points().any(Point::has_infinity) {
             warnings.push(
@@ -80,7 +89,7 @@ impl Figure {
             figure.add_beneath(&mut chart, points)?;
         }
         survey.add_notes(&mut chart);
-        let Finished { svg, unwritten } =
+        let RenderedSvg { svg, unplaced_labels: unwritten } =
             layout::to_svg(&chart, fonts).map_err(|error| error.or_at(&self.place))?;
         warnings.extend(unwritten.first().map(|first| {
             format!(
@@ -96,11 +105,11 @@ impl Figure {
         Ok(Drawn { svg, chart, table })
     }
 
-    fn chart(&self, survey: &Survey) -> Result<Chart> {
+    fn build_chart(&self, survey: &PointSummary) -> Result<Chart> {
         let mut chart = survey.chart()?;
-        chart.has_rows = survey.has_words() && chart.mark.nature().may_lie;
+        chart.has_rows = survey.has_labelled_categories() && chart.mark.nature().may_be_horizontal;
         chart.arrange(self);
-        geometry::of(chart.mark).label(&mut chart);
+        geometry::of(chart.mark).add_labels(&mut chart);
         Ok(chart)
     }
 
@@ -114,11 +123,11 @@ impl Figure {
                 _ => {}
             }
         }
-        let mut lower = self.clone().log(Log::of(self.logs()[0], false)).y_reach(&[0.0][..]);
+        let mut lower = self.clone().log(Log::of(self.log_axes()[0], false)).y_reach(&[0.0][..]);
         (lower.y_range, lower.y_label, lower.trend) = (None, None, None);
         let points = Points { table, ..points.clone() };
-        let lower = lower.chart(&Survey::of(&lower, &points)?)?;
-        chart.across = Some(chart.panels.len().max(1));
+        let lower = lower.build_chart(&PointSummary::new(&lower, &points)?)?;
+        chart.grid_columns = Some(chart.panels.len().max(1));
         let upper = Vec::from_iter(chart.panels.iter().map(|panel| panel.x.clone()));
         let xs = upper.into_iter().cycle();
         chart
@@ -134,7 +143,7 @@ pub fn convert(svg: &str, format: ChartFormat, fonts: &Fonts) -> Result<Vec<u8>>
         ChartFormat::Svg => Ok(fonts.portable(svg)?.into_bytes()),
         ChartFormat::Png => png::from_tree(&fonts.parse(svg)?),
         ChartFormat::Pdf if fonts.is_variable() => {
-            pdf::from_tree(&fonts.parse(&fonts.outlined(svg)?)?, fonts)
+            pdf::from_tree(&fonts.parse(&fonts.outlined_svg(svg)?)?, fonts)
         }
         ChartFormat::Pdf => pdf::from_tree(&fonts.parse(svg)?, fonts),
     }
@@ -142,19 +151,19 @@ pub fn convert(svg: &str, format: ChartFormat, fonts: &Fonts) -> Result<Vec<u8>>
 
 /// Pictures on their way into the results folder. They wait on disk, and are converted together.
 pub struct Pictures<'a> {
-    drafts: &'a StagingArea,
+    staging: &'a StagingArea,
     pub fonts: &'a Fonts,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    waiting: Vec<Picture>,
+    pending: Vec<PendingPicture>,
     missing_glyphs: BTreeSet<char>,
     max_pixels: f64,
 }
 
-struct Picture {
+struct PendingPicture {
     svg: PathBuf,
     experiment: Option<String>,
     name: String,
@@ -163,7 +172,7 @@ struct Picture {
 
 impl<'a> Pictures<'a> {
     pub fn new(drafts: &'a StagingArea, fonts: &'a Fonts) -> Self {
-        Self { drafts, fonts, state: Mutex::default() }
+        Self { staging: drafts, fonts, state: Mutex::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -173,22 +182,22 @@ impl<'a> Pictures<'a> {
     /// Takes a figure's SVG, for a file in each of its formats. `stem` is their path from the
     /// experiment's folder, without the ending.
     pub fn add(&self, experiment: Option<&str>, stem: &str, figure: &Figure, svg: &str) {
-        let path = self.drafts.path(&format!("{stem}.svg"));
+        let path = self.staging.path(&format!("{stem}.svg"));
         let shapes = match figure.outlines {
-            Some(true) => self.fonts.outlined(svg),
+            Some(true) => self.fonts.outlined_svg(svg),
             _ => Ok(svg.to_owned()),
         };
         let written =
             shapes.and_then(|svg| std::fs::write(&path, svg).map_err(Error::cannot_write(&path)));
-        if self.drafts.record_error(experiment, &format!("{stem}.svg"), written).is_none() {
+        if self.staging.record_error(experiment, &format!("{stem}.svg"), written).is_none() {
             return;
         }
         let mut state = self.state();
-        state.missing_glyphs.extend(self.fonts.lacking(svg));
+        state.missing_glyphs.extend(self.fonts.missing_glyphs(svg));
         state.max_pixels = state
             .max_pixels
             .max(png::pixels(figure.size.unwrap_or_default().millimetres()).iter().product());
-        state.waiting.extend(figure.formats.iter().flatten().map(|&format| Picture {
+        state.pending.extend(figure.formats.iter().flatten().map(|&format| PendingPicture {
             svg: path.clone(),
             experiment: experiment.map(String::from),
             name: format!("{stem}.{format}"),
@@ -198,9 +207,10 @@ impl<'a> Pictures<'a> {
 
     /// Drafts the files of the pictures added so far, and returns any warning about them.
     pub fn finish(&self) -> Option<String> {
-        let State { waiting, missing_glyphs, max_pixels } = std::mem::take(&mut *self.state());
-        let draft = |picture: &Picture| {
-            self.drafts.stage_with(picture.experiment.as_deref(), &picture.name, |path: &Path| {
+        let State { pending: waiting, missing_glyphs, max_pixels } =
+            std::mem::take(&mut *self.state());
+        let draft = |picture: &PendingPicture| {
+            self.staging.stage_with(picture.experiment.as_deref(), &picture.name, |path: &Path| {
                 let svg = std::fs::read_to_string(&picture.svg)
                     .map_err(Error::cannot_read(&picture.svg))?;
                 std::fs::write(path, convert(&svg, picture.format, self.fonts)?)

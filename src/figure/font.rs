@@ -26,7 +26,7 @@ pub const FALLBACK_FAMILY: &str = "DejaVu Sans";
 const MAX_BYTES: u64 = 1 << 28;
 const EXPONENTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 
-pub(super) struct Run {
+pub(super) struct FontRun {
     pub range: Range<usize>,
     pub is_fallback: bool,
     /// In sizes of its letters.
@@ -82,7 +82,7 @@ impl Fonts {
     }
 
     /// The stretches of `text` that one font sets.
-    pub(super) fn runs(&self, text: &str) -> Vec<Run> {
+    pub(super) fn runs(&self, text: &str) -> Vec<FontRun> {
         let measure = |face: FontRef, c: char| {
             let location = face.axes().location([("wght", WEIGHT)]);
             face.glyph_metrics(Size::new(1_000.0), &location).advance_width(face.charmap().map(c)?)
@@ -98,7 +98,7 @@ impl Fonts {
                 fonts[usize::from(is_fallback)].or(fonts[fonts.len() - 1]).unwrap_or(1_000.0)
             };
             let width = f64::from(text[range.clone()].chars().map(width).sum::<f32>()) / 1_000.0;
-            Run { range, is_fallback, width }
+            FontRun { range, is_fallback, width }
         };
         if !has_choice {
             return vec![run(0..text.len(), false)];
@@ -114,13 +114,13 @@ impl Fonts {
             let needed = if is_power { EXPONENTS } else { letters };
             (range, !has_all(0, needed) && has_all(1, needed))
         };
-        let chosen: Vec<_> = inseparable(text).into_iter().map(choose).collect();
+        let chosen: Vec<_> = font_clusters(text).into_iter().map(choose).collect();
         let same_font = chosen.chunk_by(|a, b| a.1 == b.1);
         same_font.map(|all| run(all[0].0.start..all[all.len() - 1].0.end, all[0].1)).collect()
     }
 
     /// The characters of `text` that no font has.
-    pub fn lacking(&self, text: &str) -> Vec<char> {
+    pub fn missing_glyphs(&self, text: &str) -> Vec<char> {
         let maps = Vec::from_iter(self.faces().map(|face| face.charmap()));
         text.chars()
             .filter(|&c| !c.is_ascii() && maps.iter().all(|map| map.map(c).is_none()))
@@ -154,7 +154,7 @@ impl Fonts {
     }
 
     /// An SVG with shapes in place of its text, so that no file made from it has a font.
-    pub fn outlined(&self, svg: &str) -> Result<String> {
+    pub fn outlined_svg(&self, svg: &str) -> Result<String> {
         let both = self.with_outlines(svg)?;
         let pieces = both.split("</text>\n");
         Ok(pieces.map(|piece| piece.split("<text ").next().unwrap_or_default()).collect())
@@ -169,7 +169,7 @@ impl Fonts {
 
 /// The pieces of `text` that can each have only one font: a letter with its accents, and all from
 /// the first letter that runs from right to left to the last, which the renderer reorders.
-fn inseparable(text: &str) -> Vec<Range<usize>> {
+fn font_clusters(text: &str) -> Vec<Range<usize>> {
     let runs_leftward =
         |c| matches!(c, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}');
     let leftward = text.find(runs_leftward).zip(text.rfind(runs_leftward));

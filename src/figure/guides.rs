@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::chart::{Axis, Chart, Panel, Point, Series, Trend, along, span_of, value_at};
-use super::draw::axis::significant;
+use super::chart::{Axis, Chart, Panel, Point, Series, Trend, along, min_max, value_at};
+use super::draw::axis::format_significant;
 use super::key_types::Guide;
 use super::keys::Figure;
 use super::style::Pen;
@@ -12,7 +12,7 @@ use crate::query::{Catalog, QueryMode, QueryOptions, Select, SqlSource, TableWri
 use crate::results::{CellType, Manifest};
 
 /// A formula is worked out at this many steps along the axis.
-const STEPS: u8 = 240;
+const SAMPLE_STEPS: u8 = 240;
 
 impl Figure {
     /// Finds the faults of the formulas, before any sweep.
@@ -33,7 +33,7 @@ impl Figure {
         for (number, guide) in guides.iter().chain(&diagonal).enumerate() {
             let mut is_seen = number == guides.len() || chart.points().next().is_none();
             for panel in &mut chart.panels {
-                let points = self.course(guide, panel)?;
+                let points = self.guide_points(guide, panel)?;
                 is_seen |= points.iter().any(|point| match guide.x {
                     Some(_) => panel.x.holds(point.x),
                     None => point.y.is_some_and(|y| panel.y.holds(y)),
@@ -52,22 +52,24 @@ impl Figure {
     }
 
     /// The points that a guide runs through, from a little before the axis to a little after.
-    fn course(&self, guide: &Guide, panel: &Panel) -> Result<Vec<Point>> {
+    fn guide_points(&self, guide: &Guide, panel: &Panel) -> Result<Vec<Point>> {
         let no_numbers =
-            || self.fail("`x` holds names, so a guide cannot depend on it; give a number as `y`");
+            || self.error("`x` holds names, so a guide cannot depend on it; give a number as `y`");
         let Some(formula) = &guide.y else {
             let x = guide.x.map_or(0.0, |x| x.0);
             let x = match panel.x.names() {
-                Some(_) => place_among(&panel.x.named_numbers().ok_or_else(no_numbers)?, x),
+                Some(_) => {
+                    interpolate_position(&panel.x.numeric_categories().ok_or_else(no_numbers)?, x)
+                }
                 None => x,
             };
-            return Ok(steps(&panel.y).map(|y| Point::at(x, y)).collect());
+            return Ok(sample_axis(&panel.y).map(|y| Point::at(x, y)).collect());
         };
         let is_level = !formula.tokens()?.iter().any(|token| token.is("x"));
-        let mut places = Vec::from_iter(steps(&panel.x));
+        let mut places = Vec::from_iter(sample_axis(&panel.x));
         let mut xs = places.clone();
         if panel.x.names().is_some() && !is_level {
-            xs = panel.x.named_numbers().ok_or_else(no_numbers)?;
+            xs = panel.x.numeric_categories().ok_or_else(no_numbers)?;
             places = (0..xs.len()).map(|place| place as f64).collect();
         }
         let point = |(x, y): (f64, Option<f64>)| Point {
@@ -80,17 +82,17 @@ impl Figure {
 }
 
 /// Values that are evenly spaced along an axis, and its margins.
-fn steps(axis: &Axis) -> impl Iterator<Item = f64> {
+fn sample_axis(axis: &Axis) -> impl Iterator<Item = f64> {
     let is_log = axis.is_log();
     let [low, high] =
         axis.span().map(|end| if is_log && end <= 0.0 { 0.0 } else { along(end, is_log) });
     let margin = if high > low { (high - low) * 0.25 } else { low.abs().max(1.0) };
-    let step = (high - low + 2.0 * margin) / f64::from(STEPS);
-    (0..=STEPS).map(move |number| value_at(low - margin + f64::from(number) * step, is_log))
+    let step = (high - low + 2.0 * margin) / f64::from(SAMPLE_STEPS);
+    (0..=SAMPLE_STEPS).map(move |number| value_at(low - margin + f64::from(number) * step, is_log))
 }
 
 /// Where a number lies among those that have the places 0, 1, 2, …; or far beyond them.
-fn place_among(numbers: &[f64], x: f64) -> f64 {
+fn interpolate_position(numbers: &[f64], x: f64) -> f64 {
     let between = |(place, pair): (usize, &[f64])| {
         let part = (x - pair[0]) / (pair[1] - pair[0]);
         (0.0..=1.0).contains(&part).then_some(place as f64 + part)
@@ -119,7 +121,7 @@ fn evaluate(formula: &SqlSource, xs: &[f64]) -> Result<Vec<Option<f64>>> {
 
 /// A line by least squares, gathered point by point as Welford does.
 #[derive(Default)]
-pub struct Fit {
+pub struct LinearFit {
     count: f64,
     means: [f64; 2],
     squares: [f64; 2],
@@ -128,7 +130,7 @@ pub struct Fit {
     has_infinity: bool,
 }
 
-impl Fit {
+impl LinearFit {
     pub fn add(&mut self, point: [f64; 2], logs: [bool; 2]) {
         self.has_infinity |= point.iter().any(|it| it.is_infinite());
         if self.has_infinity || [0, 1].into_iter().any(|axis| logs[axis] && point[axis] <= 0.0) {
@@ -142,7 +144,7 @@ impl Fit {
             self.squares[axis] += before[axis] * (at[axis] - self.means[axis]);
         }
         self.products += before[0] * (at[1] - self.means[1]);
-        self.span = span_of(self.span.into_iter().flatten().chain([at[0]]));
+        self.span = min_max(self.span.into_iter().flatten().chain([at[0]]));
     }
 
     /// None unless `x` has two values. Nor is there one through infinity, and a fit to the other
@@ -157,10 +159,12 @@ impl Fit {
             Point::at(value_at(x, logs[0]), value_at(y, logs[1]))
         };
         let growth = match logs {
-            [false, false] => format!("slope {}", significant(slope)),
-            [false, true] => format!("factor {}", significant(libm::pow(10.0, slope).min(1e300))),
-            [true, true] => format!("power {}", significant(slope)),
-            [true, false] => format!("slope {} per tenfold", significant(slope)),
+            [false, false] => format!("slope {}", format_significant(slope)),
+            [false, true] => {
+                format!("factor {}", format_significant(libm::pow(10.0, slope).min(1e300)))
+            }
+            [true, true] => format!("power {}", format_significant(slope)),
+            [true, false] => format!("slope {} per tenfold", format_significant(slope)),
         };
         let words = match slope * self.products / self.squares[1] {
             share if share.is_finite() => format!("{growth}, R² {share:.3}"),

@@ -88,8 +88,8 @@ pub type Lines = Vec<String>;
 #[serde(untagged)]
 pub enum Notes {
     /// Whether to show the usual ones.
-    Usual(bool),
-    Own(Lines),
+    Automatic(bool),
+    Custom(Lines),
 }
 
 /// A number. Stored as text, since the journal's JSON would not give a float back.
@@ -182,7 +182,7 @@ impl Colours {
         }
     }
 
-    pub fn of(&self, name: &str) -> Option<Colour> {
+    pub fn get(&self, name: &str) -> Option<Colour> {
         Self::parse(self.0.get(name)?).ok()
     }
 }

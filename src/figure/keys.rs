@@ -131,7 +131,7 @@ keys! {
 }
 
 /// The keys of a built-in chart that hold whatever is drawn from its rows.
-const LASTING: [&str; 13] = [
+const STRUCTURAL_KEYS: [&str; 13] = [
     "sql", "mark", "x", "y", "colour", "band", "by", "series", "panel", "log", "subtitle", "tidy",
     "x_label",
 ];
@@ -145,19 +145,19 @@ impl Figure {
     /// A built-in chart with this figure's keys in place of its own.
     pub fn over(mut self, mut model: Self) -> Self {
         let has_own_points = self.x.is_some() || self.y.is_some() || self.colour.is_some();
-        let (has_own_x, has_headings) = (self.x.is_some(), self.has_usual_words());
-        let has_own_log = self.logs()[1];
-        let (mark, [log_x, log_y]) = (self.mark.or(model.mark), model.logs());
+        let (has_own_x, has_headings) = (self.x.is_some(), self.has_default_headings());
+        let has_own_log = self.log_axes()[1];
+        let (mark, [log_x, log_y]) = (self.mark.or(model.mark), model.log_axes());
         self.usual_labels.extend(model.labels.take());
         self.fill(&mut model, &|key| match key {
-            _ if mark.is_some_and(|mark| marks::refuses(mark, key)) => false,
+            _ if mark.is_some_and(|mark| marks::rejects(mark, key)) => false,
             "title" | "subtitle" if !has_headings => false,
             "x_label" if has_own_x => false,
             "stack" if has_own_log => false,
             // These give 0 its place.
             "x_reach" if log_x => true,
             "y_reach" if log_y => true,
-            _ => !has_own_points || LASTING.contains(&key),
+            _ => !has_own_points || STRUCTURAL_KEYS.contains(&key),
         });
         self
     }
@@ -172,7 +172,7 @@ impl Figure {
         self
     }
 
-    pub(super) fn with_usual_labels(mut self, labels: &Labels) -> Self {
+    pub(super) fn with_default_labels(mut self, labels: &Labels) -> Self {
         self.usual_labels.push(labels.clone());
         self
     }
@@ -194,7 +194,7 @@ impl Figure {
     }
 
     /// A paper has captions instead.
-    pub(super) fn has_usual_words(&self) -> bool {
+    pub(super) fn has_default_headings(&self) -> bool {
         !self.size.is_some_and(|size| size.is_print_size())
     }
 
@@ -209,7 +209,7 @@ impl Figure {
     }
 
     /// Whether `x` is logarithmic, and whether `y` is.
-    pub(super) fn logs(&self) -> [bool; 2] {
+    pub(super) fn log_axes(&self) -> [bool; 2] {
         [Log::X, Log::Y].map(|axis| self.log.is_some_and(|log| log == axis || log == Log::Both))
     }
 
@@ -222,7 +222,7 @@ impl Figure {
         [self.x_range, self.y_range].map(|range| range.map(Range::ends))
     }
 
-    pub(super) fn fail(&self, message: impl std::fmt::Display) -> Error {
+    pub(super) fn error(&self, message: impl std::fmt::Display) -> Error {
         Error::at(&self.place, message)
     }
 }

@@ -20,44 +20,46 @@ pub use Mark::{
 };
 
 impl Mark {
-    pub fn nature(self) -> Nature {
+    pub fn nature(self) -> MarkProperties {
         match self {
-            Self::Line | Self::Points => Nature {
+            Self::Line | Self::Points => MarkProperties {
                 keys: &[
                     "by", "band", "text", "hollow", "beneath", "sort", "x_reach", "diagonal",
                     "trend",
                 ],
                 has_markers: true,
-                ..Nature::PLAIN
+                ..MarkProperties::DEFAULT
             },
-            Self::Bars => Nature {
+            Self::Bars => MarkProperties {
                 keys: &["by", "band", "text", "hollow", "beneath", "sort", "stack", "share"],
-                places: [true, false],
+                is_categorical: [true, false],
                 reach: &[0.0],
-                may_lie: true,
-                ..Nature::PLAIN
+                may_be_horizontal: true,
+                ..MarkProperties::DEFAULT
             },
-            Self::Histogram => Nature {
+            Self::Histogram => MarkProperties {
                 keys: &["weight", "bins", "stack", "share", "x_reach"],
                 reach: &[0.0],
-                ..Nature::PLAIN
+                ..MarkProperties::DEFAULT
             },
-            Self::Boxes => Nature {
+            Self::Boxes => MarkProperties {
                 keys: &["weight", "sort"],
-                places: [true, false],
-                may_lie: true,
+                is_categorical: [true, false],
+                may_be_horizontal: true,
                 is_in_excel: false,
-                ..Nature::PLAIN
+                ..MarkProperties::DEFAULT
             },
-            Self::Heat => Nature {
+            Self::Heat => MarkProperties {
                 keys: &["by", "colour", "colour_reach", "zero", "text", "sort"],
-                places: [true; 2],
+                is_categorical: [true; 2],
                 is_in_excel: false,
-                ..Nature::PLAIN
+                ..MarkProperties::DEFAULT
             },
-            Self::Cumulative => {
-                Nature { keys: &["weight", "x_reach"], reach: &[0.0, 100.0], ..Nature::PLAIN }
-            }
+            Self::Cumulative => MarkProperties {
+                keys: &["weight", "x_reach"],
+                reach: &[0.0, 100.0],
+                ..MarkProperties::DEFAULT
+            },
         }
     }
 
@@ -73,40 +75,40 @@ impl Mark {
 
 /// What the rest of the program needs to know about a mark.
 #[derive(Clone, Copy)]
-pub struct Nature {
+pub struct MarkProperties {
     /// Those that it takes, of the keys that not every mark does.
     pub keys: &'static [&'static str],
     /// For `x` and `y`: whether each value has a place of its own, even if it is a number.
-    pub places: [bool; 2],
+    pub is_categorical: [bool; 2],
     /// What the `y` axis always covers.
     pub reach: &'static [f64],
     /// Whether it may lie on its side, to make room for names.
-    pub may_lie: bool,
+    pub may_be_horizontal: bool,
     pub has_markers: bool,
     pub is_in_excel: bool,
 }
 
 /// The keys of every mark whose `y` is a scale of numbers.
-const OF_A_SCALE: [&str; 5] = ["series", "colours", "guides", "y_reach", "own_scales"];
+const NUMERIC_Y_KEYS: [&str; 5] = ["series", "colours", "guides", "y_reach", "own_scales"];
 
-impl Nature {
-    const PLAIN: Self = Self {
+impl MarkProperties {
+    const DEFAULT: Self = Self {
         keys: &[],
-        places: [false; 2],
+        is_categorical: [false; 2],
         reach: &[],
-        may_lie: false,
+        may_be_horizontal: false,
         has_markers: false,
         is_in_excel: true,
     };
 
-    pub fn takes(self, key: &str) -> bool {
-        self.keys.contains(&key) || !self.places[1] && OF_A_SCALE.contains(&key)
+    pub fn accepts(self, key: &str) -> bool {
+        self.keys.contains(&key) || !self.is_categorical[1] && NUMERIC_Y_KEYS.contains(&key)
     }
 }
 
 /// Whether a key is only for other marks.
-pub fn refuses(mark: Mark, key: &str) -> bool {
-    !mark.nature().takes(key) && Mark::ALL.iter().any(|other| other.nature().takes(key))
+pub fn rejects(mark: Mark, key: &str) -> bool {
+    !mark.nature().accepts(key) && Mark::ALL.iter().any(|other| other.nature().accepts(key))
 }
 
 /// How series are told apart, and what becomes of them at the end of a range.

@@ -3,9 +3,9 @@
 use crate::figure::Figure;
 use crate::results::ChartSize;
 
-const LENGTH_OF_A_POINT: f64 = 254.0 / 72.0;
+const UNITS_PER_POINT: f64 = 254.0 / 72.0;
 /// plotters takes whole numbers, of which a length has this many.
-pub const FINENESS: f64 = 4.0;
+pub const SVG_SCALE: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 pub struct Page {
@@ -17,12 +17,12 @@ pub struct Page {
     pub height: f64,
     pub margin: f64,
     pub title: f64,
-    pub label: f64,
+    pub label_size: f64,
     pub tick: f64,
-    pub note: f64,
-    smallest: f64,
-    pub line: f64,
-    pub marker: f64,
+    pub note_size: f64,
+    min_text_size: f64,
+    pub line_width: f64,
+    pub marker_radius: f64,
 }
 
 impl Page {
@@ -33,7 +33,7 @@ impl Page {
         let zoom = (width / 1_700.0).min(height / 1_000.0).max(1.0);
         let asked = figure
             .font_size
-            .map(|it| (it.points() * LENGTH_OF_A_POINT / zoom * FINENESS + 0.01).ceil() / FINENESS);
+            .map(|it| (it.points() * UNITS_PER_POINT / zoom * SVG_SCALE + 0.01).ceil() / SVG_SCALE);
         // 25 is just over 7 pt.
         let least = asked.unwrap_or(if size == ChartSize::Slide { 15.0 } else { 25.0 });
         let paper = Self {
@@ -44,19 +44,28 @@ impl Page {
             height: height / zoom,
             margin: 8.0,
             title: least + 7.0,
-            label: least + 3.0,
+            label_size: least + 3.0,
             tick: least,
-            note: least,
-            smallest: least,
-            line: 3.75,
-            marker: 7.0,
+            note_size: least,
+            min_text_size: least,
+            line_width: 3.75,
+            marker_radius: 7.0,
         };
         if size != ChartSize::Slide {
             return paper;
         }
-        let (title, label) = (paper.title.max(38.0), paper.label.max(26.0));
+        let (title, label) = (paper.title.max(38.0), paper.label_size.max(26.0));
         let (tick, note) = (least.max(23.0), least.max(21.0));
-        Self { margin: 40.0, title, label, tick, note, line: 4.0, marker: 8.0, ..paper }
+        Self {
+            margin: 40.0,
+            title,
+            label_size: label,
+            tick,
+            note_size: note,
+            line_width: 4.0,
+            marker_radius: 8.0,
+            ..paper
+        }
     }
 
     pub fn is_slide(self) -> bool {
@@ -69,13 +78,13 @@ impl Page {
     }
 
     /// The size for letters that are `wanted` smaller than the ticks'.
-    pub fn small(self, wanted: f64) -> f64 {
-        wanted.clamp(self.smallest, self.tick)
+    pub fn small_text_size(self, wanted: f64) -> f64 {
+        wanted.clamp(self.min_text_size, self.tick)
     }
 
     /// The sizes to try for text that may shrink, from the largest.
-    pub fn sizes(self) -> impl Iterator<Item = f64> + Clone {
+    pub fn text_sizes(self) -> impl Iterator<Item = f64> + Clone {
         let all = (0..).map(move |step| self.tick - 2.0 * f64::from(step));
-        all.take_while(move |&size| size >= self.smallest)
+        all.take_while(move |&size| size >= self.min_text_size)
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::marks::Form;
 use super::style::{COLOUR_COUNT, Colour, Pen, SOFT_INK};
-use crate::query::{Setting, Value};
+use crate::query::{Factor, Value};
 
 /// More numbers than this get colours that show their order.
 const MAX_UNORDERED: usize = 6;
@@ -16,16 +16,16 @@ const MAX_VARIANTS: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct Palette {
-    pub settings: Vec<Setting>,
+    pub factors: Vec<Factor>,
 }
 
 /// The series of a figure.
-pub struct Groups<'a> {
+pub struct SeriesKeys<'a> {
     pub columns: &'a [&'a str],
     /// Each has a value for each column.
     pub rows: &'a [Vec<Value>],
     /// For each, any colour that the figure gives it.
-    pub given: &'a [Option<Colour>],
+    pub user_colours: &'a [Option<Colour>],
     pub form: Form,
     /// Whether its points are too small for markers.
     pub is_crowded: bool,
@@ -34,7 +34,7 @@ pub struct Groups<'a> {
 impl Palette {
     /// Lets a column be known by the name that `as` gives it.
     pub fn add_alias(&mut self, column: &str, alias: &str) {
-        for Setting { columns, .. } in &mut self.settings {
+        for Factor { columns, .. } in &mut self.factors {
             if columns.iter().any(|own| own == column) {
                 columns.push(alias.to_owned());
             }
@@ -43,61 +43,63 @@ impl Palette {
 
     /// The position of a value that has its pen in any column, as a strategy has.
     pub fn rank(&self, value: &Value) -> Option<usize> {
-        let mut anywhere = self.settings.iter().filter(|setting| setting.columns.is_empty());
+        let mut anywhere = self.factors.iter().filter(|setting| setting.columns.is_empty());
         anywhere.find_map(|setting| setting.position("", value))
     }
 
-    pub fn pens(&self, groups: &Groups) -> Vec<Pen> {
-        if let Some(pens) = self.lasting_pens(groups).and_then(|pens| groups.told_apart(pens)) {
+    pub fn pens(&self, groups: &SeriesKeys) -> Vec<Pen> {
+        if let Some(pens) =
+            self.factor_pens(groups).and_then(|pens| groups.make_distinguishable(pens))
+        {
             return pens;
         }
-        let values = groups.values(0);
-        let is_scale = groups.columns.len() == 1 && is_scale(&values);
+        let values = groups.distinct_values(0);
+        let is_scale = groups.columns.len() == 1 && is_gradient(&values);
         let pen = |(index, row): (usize, &Vec<Value>)| {
             let pen = if is_scale {
-                pen_on_scale(&values, values.partition_point(|value| *value < row[0]))
+                gradient_pen(&values, values.partition_point(|value| *value < row[0]))
             } else {
                 Pen::numbered(index)
             };
-            pen.coloured(groups.given[index])
+            pen.coloured(groups.user_colours[index])
         };
         groups.rows.iter().enumerate().map(pen).collect()
     }
 
     /// One setting gives the colour and marker, and any other column the dashes or tint.
-    fn lasting_pens(&self, groups: &Groups) -> Option<Vec<Pen>> {
-        let position = |setting: &Setting, column: usize, row: &[Value]| {
+    fn factor_pens(&self, groups: &SeriesKeys) -> Option<Vec<Pen>> {
+        let position = |setting: &Factor, column: usize, row: &[Value]| {
             setting.position(groups.columns[column], &row[column])
         };
         let pairs =
-            self.settings.iter().flat_map(|it| (0..groups.columns.len()).map(move |c| (it, c)));
+            self.factors.iter().flat_map(|it| (0..groups.columns.len()).map(move |c| (it, c)));
         let (setting, lead) = pairs
             .filter(|&(it, column)| {
                 groups.rows.iter().any(|row| position(it, column, row).is_some())
             })
-            .min_by_key(|&(_, column)| groups.values(column).len() == 1)?;
+            .min_by_key(|&(_, column)| groups.distinct_values(column).len() == 1)?;
 
         // A value that the run lacks, as one from another folder may, takes a colour that is free.
         let used: Vec<_> =
             groups.rows.iter().filter_map(|row| position(setting, lead, row)).collect();
         let is_free =
             |number: &usize| used.iter().all(|it| it % COLOUR_COUNT != number % COLOUR_COUNT);
-        let mut strangers = groups.values(lead);
+        let mut strangers = groups.distinct_values(lead);
         strangers.retain(|value| setting.position(groups.columns[lead], value).is_none());
         let free = (setting.values.len()..).take(COLOUR_COUNT).filter(is_free);
 
         let rest = |row: &Vec<Value>| [&row[..lead], &row[lead + 1..]].concat();
-        let needs_variants = groups.values(lead).len() < groups.rows.len();
+        let needs_variants = groups.distinct_values(lead).len() < groups.rows.len();
         let variants: BTreeSet<_> =
             groups.rows.iter().filter(|_| needs_variants).map(rest).collect();
         if variants.len() > MAX_VARIANTS {
             return None;
         }
         let pen = |(row, &given): (&Vec<Value>, _)| {
-            let pen = match (position(setting, lead, row), is_scale(&setting.values)) {
-                (Some(index), true) => pen_on_scale(&setting.values, index),
+            let pen = match (position(setting, lead, row), is_gradient(&setting.values)) {
+                (Some(index), true) => gradient_pen(&setting.values, index),
                 (Some(index), false) => Pen::numbered(index),
-                (None, _) if is_scale(&groups.values(lead)) => return None,
+                (None, _) if is_gradient(&groups.distinct_values(lead)) => return None,
                 (None, _) => {
                     Pen::numbered(free.clone().nth(strangers.binary_search(&row[lead]).ok()?)?)
                 }
@@ -106,20 +108,20 @@ impl Palette {
             let variant = variants.iter().position(|variant| *variant == rest(row));
             Some(variant.map_or(pen, |variant| pen.variant(variant, groups.form)))
         };
-        groups.rows.iter().zip(groups.given).map(pen).collect()
+        groups.rows.iter().zip(groups.user_colours).map(pen).collect()
     }
 }
 
-impl Groups<'_> {
+impl SeriesKeys<'_> {
     /// The different values of a column, in order.
-    fn values(&self, column: usize) -> Vec<Value> {
+    fn distinct_values(&self, column: usize) -> Vec<Value> {
         let values: BTreeSet<_> = self.rows.iter().filter_map(|row| row.get(column)).collect();
         values.into_iter().cloned().collect()
     }
 
     /// Of a setting with many values, a few may look alike. Lines then get dashes, and other marks
     /// must give up their usual pens.
-    fn told_apart(&self, pens: Vec<Pen>) -> Option<Vec<Pen>> {
+    fn make_distinguishable(&self, pens: Vec<Pen>) -> Option<Vec<Pen>> {
         let are_confused = |a: &Pen, b: &Pen| match (self.form, a.colour_distance(*b)) {
             // Thin lines need a greater difference than areas do.
             (Form::Lines | Form::Outlines, ..80) => a.dashes == b.dashes,
@@ -129,7 +131,8 @@ impl Groups<'_> {
         };
         let is_confused =
             |index: usize| pens[..index].iter().any(|it| are_confused(it, &pens[index]));
-        let is_scale = (0..self.columns.len()).any(|column| is_scale(&self.values(column)));
+        let is_scale =
+            (0..self.columns.len()).any(|column| is_gradient(&self.distinct_values(column)));
         if is_scale || !(1..pens.len()).any(is_confused) {
             return Some(pens);
         }
@@ -140,11 +143,11 @@ impl Groups<'_> {
 }
 
 /// Whether these different values are many, and all numbers but for an empty one.
-fn is_scale(values: &[Value]) -> bool {
+fn is_gradient(values: &[Value]) -> bool {
     let numbers = values.strip_prefix(&[Value::Empty]).unwrap_or(values);
     numbers.len() > MAX_UNORDERED && numbers.iter().all(|value| value.number().is_some())
 }
 
-fn pen_on_scale(values: &[Value], index: usize) -> Pen {
+fn gradient_pen(values: &[Value], index: usize) -> Pen {
     Pen::ordered(index, values.len()).coloured((values[index] == Value::Empty).then_some(SOFT_INK))
 }

@@ -23,10 +23,10 @@ use crate::error::{Error, Result};
 
 const POINTS_PER_PIXEL: f32 = 72.0 / 96.0;
 /// Says that a font's letters are called by their own numbers.
-const BY_NUMBER: SystemInfo =
+const IDENTITY_SYSTEM_INFO: SystemInfo =
     SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
 
-fn failed(cause: impl std::fmt::Display) -> Error {
+fn pdf_error(cause: impl std::fmt::Display) -> Error {
     Error::new(format!(
         "cannot turn a chart into PDF: {cause}; try another `font`, or outlines = true"
     ))
@@ -35,21 +35,24 @@ fn failed(cause: impl std::fmt::Display) -> Error {
 pub fn from_tree(tree: &usvg::Tree, fonts: &Fonts) -> Result<Vec<u8>> {
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|it| it * POINTS_PER_PIXEL);
-    let mut drawing =
-        Drawing { content: Content::new(), opacities: BTreeSet::new(), glyphs: BTreeMap::new() };
+    let mut drawing = PageContent {
+        content: Content::new(),
+        opacities: BTreeSet::new(),
+        glyphs: BTreeMap::new(),
+    };
     drawing.content.transform([POINTS_PER_PIXEL, 0.0, 0.0, -POINTS_PER_PIXEL, 0.0, height]);
-    drawing.group(tree.root(), 1.0);
+    drawing.draw_group(tree.root(), 1.0);
 
-    let mut file = File { pdf: Pdf::new(), next: Ref::new(1) };
+    let mut file = PdfFile { pdf: Pdf::new(), next_id: Ref::new(1) };
     // pdfLaTeX warns of anything later.
     file.pdf.set_version(1, 4);
     let mut embedded = Vec::new();
     for (&key, glyphs) in &drawing.glyphs {
-        let data = fonts.data(FontKey(key)).ok_or_else(|| failed("a font is missing"))?;
-        embedded.push((format!("F{key}"), file.font((*data).as_ref(), glyphs)?));
+        let data = fonts.data(FontKey(key)).ok_or_else(|| pdf_error("a font is missing"))?;
+        embedded.push((format!("F{key}"), file.embed_font((*data).as_ref(), glyphs)?));
     }
-    let content = file.stream(&drawing.content.finish(), None)?;
-    let [catalog, pages, page] = [(); 3].map(|()| file.next.bump());
+    let content = file.write_stream(&drawing.content.finish(), None)?;
+    let [catalog, pages, page] = [(); 3].map(|()| file.next_id.bump());
     file.pdf.catalog(catalog).pages(pages);
     file.pdf.pages(pages).kids([page]).count(1);
     let mut page = file.pdf.page(page);
@@ -82,16 +85,16 @@ impl Opacity {
 
 /// Those of one font that are drawn, numbered anew.
 #[derive(Default)]
-struct Glyphs {
-    numbers: GlyphRemapper,
+struct GlyphSubset {
+    remapper: GlyphRemapper,
     texts: BTreeMap<u16, String>,
 }
 
 /// What is on the page, and what that needs.
-struct Drawing {
+struct PageContent {
     content: Content,
     opacities: BTreeSet<Opacity>,
-    glyphs: BTreeMap<u64, Glyphs>,
+    glyphs: BTreeMap<u64, GlyphSubset>,
 }
 
 /// Charts have only plain colours.
@@ -100,24 +103,24 @@ fn rgb(paint: &usvg::Paint) -> [f32; 3] {
     [colour.red, colour.green, colour.blue].map(|level| f32::from(level) / 255.0)
 }
 
-impl Drawing {
+impl PageContent {
     /// A group's opacity goes to each of its shapes, which spares the PDF a layer.
-    fn group(&mut self, group: &usvg::Group, opacity: f32) {
+    fn draw_group(&mut self, group: &usvg::Group, opacity: f32) {
         let (opacity, it) = (opacity * group.opacity().get(), group.transform());
         self.content.save_state().transform([it.sx, it.ky, it.kx, it.sy, it.tx, it.ty]);
         for node in group.children() {
             match node {
-                Node::Group(inner) => self.group(inner, opacity),
+                Node::Group(inner) => self.draw_group(inner, opacity),
                 Node::Path(path) if path.fill().is_some() || path.stroke().is_some() => {
-                    self.paint(path.fill(), path.stroke(), opacity);
-                    self.path(path);
+                    self.set_paint(path.fill(), path.stroke(), opacity);
+                    self.draw_path(path);
                 }
                 Node::Text(text) => {
                     for span in text.layouted() {
-                        self.paint(span.fill.as_ref(), None, opacity);
+                        self.set_paint(span.fill.as_ref(), None, opacity);
                         span.positioned_glyphs
                             .chunk_by(|a, b| a.font == b.font)
-                            .for_each(|run| self.run(run));
+                            .for_each(|run| self.draw_glyphs(run));
                     }
                 }
                 Node::Path(_) | Node::Image(_) => {}
@@ -126,7 +129,12 @@ impl Drawing {
         self.content.restore_state();
     }
 
-    fn paint(&mut self, fill: Option<&usvg::Fill>, stroke: Option<&usvg::Stroke>, opacity: f32) {
+    fn set_paint(
+        &mut self,
+        fill: Option<&usvg::Fill>,
+        stroke: Option<&usvg::Stroke>,
+        opacity: f32,
+    ) {
         let own = [fill.map(usvg::Fill::opacity), stroke.map(usvg::Stroke::opacity)];
         let opacity = Opacity(
             own.map(|own| (own.map_or(1.0, |it| it.get() * opacity) * 255.0).round() as u8),
@@ -153,7 +161,7 @@ impl Drawing {
         self.content.set_dash_pattern(stroke.dasharray().unwrap_or_default().iter().copied(), 0.0);
     }
 
-    fn path(&mut self, path: &usvg::Path) {
+    fn draw_path(&mut self, path: &usvg::Path) {
         let mut last = Point::zero();
         for segment in path.data().segments() {
             match segment {
@@ -186,7 +194,7 @@ impl Drawing {
     }
 
     /// Glyphs of one font, as one piece of text, each where usvg has put it.
-    fn run(&mut self, run: &[PositionedGlyph]) {
+    fn draw_glyphs(&mut self, run: &[PositionedGlyph]) {
         let FontKey(key) = run[0].font;
         let glyphs = self.glyphs.entry(key).or_default();
         self.content.begin_text().set_font(Name(format!("F{key}").as_bytes()), run[0].font_size());
@@ -201,7 +209,7 @@ impl Drawing {
                 span.properties().actual_text(TextStr(text));
             }
             for (index, glyph) in cluster.iter().enumerate() {
-                let (number, at) = (glyphs.numbers.remap(glyph.id.0 as u16), glyph.transform());
+                let (number, at) = (glyphs.remapper.remap(glyph.id.0 as u16), glyph.transform());
                 let own =
                     if letters.len() == cluster.len() { &letters[index] } else { &glyph.text };
                 if !own.is_empty() && (!is_compound || !glyphs.texts.contains_key(&number)) {
@@ -219,16 +227,16 @@ impl Drawing {
     }
 }
 
-struct File {
+struct PdfFile {
     pdf: Pdf,
-    next: Ref,
+    next_id: Ref,
 }
 
-impl File {
-    fn stream(&mut self, bytes: &[u8], subtype: Option<Name>) -> Result<Ref> {
+impl PdfFile {
+    fn write_stream(&mut self, bytes: &[u8], subtype: Option<Name>) -> Result<Ref> {
         let mut encoder = ZlibEncoder::new(Vec::new(), flate2::Compression::default());
-        let packed = encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(failed)?;
-        let id = self.next.bump();
+        let packed = encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(pdf_error)?;
+        let id = self.next_id.bump();
         self.pdf
             .stream(id, &packed)
             .filter(Filter::FlateDecode)
@@ -237,25 +245,25 @@ impl File {
     }
 
     /// Embeds just the glyphs that are drawn.
-    fn font(&mut self, data: &[u8], glyphs: &Glyphs) -> Result<Ref> {
-        let face = FontRef::from_index(data, 0).map_err(failed)?;
-        let subset = subsetter::subset(data, 0, &glyphs.numbers).map_err(failed)?;
+    fn embed_font(&mut self, data: &[u8], glyphs: &GlyphSubset) -> Result<Ref> {
+        let face = FontRef::from_index(data, 0).map_err(pdf_error)?;
+        let subset = subsetter::subset(data, 0, &glyphs.remapper).map_err(pdf_error)?;
         let postscript_outlines =
-            FontRef::new(&subset).map_err(failed)?.table_data(Tag::new(b"CFF "));
+            FontRef::new(&subset).map_err(pdf_error)?.table_data(Tag::new(b"CFF "));
         let (kind, file_key, outlines) = match postscript_outlines {
             Some(table) => (
                 CidFontType::Type0,
                 "FontFile3",
-                self.stream(table.as_bytes(), Some(Name(b"CIDFontType0C")))?,
+                self.write_stream(table.as_bytes(), Some(Name(b"CIDFontType0C")))?,
             ),
-            None => (CidFontType::Type2, "FontFile2", self.stream(&subset, None)?),
+            None => (CidFontType::Type2, "FontFile2", self.write_stream(&subset, None)?),
         };
-        let mut texts = UnicodeCmap::new(Name(b"Text"), BY_NUMBER);
+        let mut texts = UnicodeCmap::new(Name(b"Text"), IDENTITY_SYSTEM_INFO);
         glyphs
             .texts
             .iter()
             .for_each(|(&number, text)| texts.pair_with_multiple(number, text.chars()));
-        let texts = self.stream(&texts.finish(), None)?;
+        let texts = self.write_stream(&texts.finish(), None)?;
 
         // Six capitals tell this subset from others of the same font in a document.
         let tag = xxhash_rust::xxh3::xxh3_64(&subset)
@@ -272,12 +280,12 @@ impl File {
         let (metrics, advances) =
             (face.metrics(size, location), face.glyph_metrics(size, location));
         let widths = glyphs
-            .numbers
+            .remapper
             .remapped_gids()
             .map(|id| advances.advance_width(id.into()).unwrap_or(0.0));
         let bounds = metrics.bounds.unwrap_or_default();
 
-        let [font, numbered, descriptor] = [(); 3].map(|()| self.next.bump());
+        let [font, numbered, descriptor] = [(); 3].map(|()| self.next_id.bump());
         self.pdf
             .type0_font(font)
             .base_font(name)
@@ -285,7 +293,11 @@ impl File {
             .descendant_font(numbered)
             .to_unicode(texts);
         let mut numbered = self.pdf.cid_font(numbered);
-        numbered.subtype(kind).base_font(name).system_info(BY_NUMBER).font_descriptor(descriptor);
+        numbered
+            .subtype(kind)
+            .base_font(name)
+            .system_info(IDENTITY_SYSTEM_INFO)
+            .font_descriptor(descriptor);
         if kind == CidFontType::Type2 {
             numbered.cid_to_gid_map_predefined(Name(b"Identity"));
         }

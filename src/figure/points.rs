@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::keys::Figure;
 use super::marks::{Form, Mark};
 use super::palette::Palette;
-use super::terms::{BIN_START, Role, Terms, common_words, is_text, key_count, refilled, share_of};
+use super::terms::{
+    BIN_START, Role, Terms, common_words, is_text, key_count, share_label, table_like,
+};
 use super::{Expressions, geometry, zeros};
 use crate::error::Result;
 use crate::query::{
@@ -37,18 +39,18 @@ pub struct Points {
 }
 
 /// What tells the points apart.
-struct Groups {
+struct Grouping {
     panel: Vec<Term>,
     series: Vec<Term>,
     by: Vec<Term>,
     /// The panels or series that no key asked for.
-    unasked: Vec<Term>,
+    implicit: Vec<Term>,
 }
 
 impl Figure {
     /// With [`Effort::Check`] the table has no rows.
     pub fn points(&self, options: QueryOptions) -> Result<Points> {
-        self.ask(options).map_err(|error| error.or_at(&self.place))
+        self.query_points(options).map_err(|error| error.or_at(&self.place))
     }
 
     fn source(&self, options: QueryOptions) -> Result<Table> {
@@ -58,21 +60,21 @@ impl Figure {
         }
     }
 
-    fn ask(&self, options: QueryOptions) -> Result<Points> {
+    fn query_points(&self, options: QueryOptions) -> Result<Points> {
         let from = self.source(options)?;
         let ys = Term::parse_list(Expressions::all(&self.y), &from)?;
         let each_y = ys.iter().cloned().map(Some).chain(ys.is_empty().then_some(None));
         let mut all = each_y.map(|y| Terms::new(self, &from, y)).collect::<Result<Vec<_>>>()?;
         // Either of the marks that `x` may choose reads the same.
-        let mark = self.mark_over(false);
+        let mark = self.resolve_mark(false);
         if self.mark.is_some() || self.colour.is_some() {
             self.check_keys(mark)?;
         }
-        if all.len() > 1 && !mark.nature().takes("series") {
-            return Err(self.fail("this `mark` has no series, so it takes one `y`; use `panel`"));
+        if all.len() > 1 && !mark.nature().accepts("series") {
+            return Err(self.error("this `mark` has no series, so it takes one `y`; use `panel`"));
         }
-        all.iter_mut().try_for_each(|terms| geometry::of(mark).read(terms))?;
-        let groups = self.groups(mark, &all)?;
+        all.iter_mut().try_for_each(|terms| geometry::of(mark).complete_terms(terms))?;
+        let groups = self.grouping(mark, &all)?;
         let tables = all.iter().map(|terms| self.select(mark, terms, &groups, options));
         let mut tables = tables.collect::<Result<Vec<_>>>()?;
         all.iter().try_for_each(Terms::check)?;
@@ -81,7 +83,7 @@ impl Figure {
         let mut points = Points::new(Table::default(), options.catalog);
         if mark == Mark::Line {
             for (terms, table) in all.iter().zip(&mut tables) {
-                zeros::fill_in(table, terms, &points.palette.settings)?;
+                zeros::insert_zeros(table, terms, &points.palette.factors)?;
             }
         }
         points.table = tables[0].clone();
@@ -100,7 +102,7 @@ impl Figure {
         if options.mode == QueryMode::Answer {
             self.check_types(|role| is_text(&points.table, role))?;
             let answer = points.table.clone();
-            points.table = geometry::of(mark).sum_up(&all[0], points.table)?;
+            points.table = geometry::of(mark).aggregate(&all[0], points.table)?;
             if self.share == Some(true) {
                 points.table = self.shares(&points.table, &answer)?;
             }
@@ -108,7 +110,7 @@ impl Figure {
         Ok(points)
     }
 
-    fn groups(&self, mark: Mark, all: &[Terms]) -> Result<Groups> {
+    fn grouping(&self, mark: Mark, all: &[Terms]) -> Result<Grouping> {
         let from = all[0].from;
         let list = |key| Term::parse_list(Expressions::all(key), from);
         let (mut panel, mut series, by) =
@@ -122,10 +124,10 @@ impl Figure {
                 mark.form(false) == Form::Dots || all.iter().any(|it| self.is_grouped(it));
             let seeds = if can_pool { Seeds::Pooled } else { Seeds::Separate };
             unasked = implicit_keys(from, &used.collect::<Vec<_>>(), &[], seeds)?;
-            let has_series = mark.nature().takes("series");
+            let has_series = mark.nature().accepts("series");
             if has_series { &mut series } else { &mut panel }.extend(unasked.clone());
         }
-        Ok(Groups { panel, series, by, unasked })
+        Ok(Grouping { panel, series, by, implicit: unasked })
     }
 
     fn is_grouped(&self, terms: &Terms) -> bool {
@@ -137,7 +139,7 @@ impl Figure {
         &self,
         mark: Mark,
         terms: &Terms,
-        groups: &Groups,
+        groups: &Grouping,
         options: QueryOptions,
     ) -> Result<Table> {
         let keys = [&groups.panel[..], &groups.series].concat();
@@ -149,7 +151,8 @@ impl Figure {
             Select { filter: Expressions::all(&self.r#where).first(), ..Select::default() };
         if is_grouped {
             let axes = shown.iter().take(2).filter(|term| !term.is_aggregate()).cloned();
-            let axes = Vec::from_iter(axes.take(if mark.nature().places[1] { 2 } else { 1 }));
+            let axes =
+                Vec::from_iter(axes.take(if mark.nature().is_categorical[1] { 2 } else { 1 }));
             select.by = [&keys[..], if self.by.is_some() { &groups.by } else { &axes }].concat();
             select.show = shown.iter().chain(&max_weight).cloned().collect();
             // Names stand in the order in which the source has them.
@@ -208,13 +211,13 @@ impl Figure {
             let part = cells[x + 1].number().unwrap_or(0.0);
             if part < 0.0 {
                 return Err(
-                    self.fail("`y` is below 0, so it is no share of a whole; remove `share`")
+                    self.error("`y` is below 0, so it is no share of a whole; remove `share`")
                 );
             }
             *totals.entry(whole(&cells)).or_default() += part;
             Ok(())
         })?;
-        let mut shares = refilled(table, |shares| {
+        let mut shares = table_like(table, |shares| {
             table.for_each_row(|mut cells| {
                 let total = totals[&whole(&cells)];
                 let part = cells[x + 1].number().filter(|_| total.is_finite());
@@ -222,7 +225,7 @@ impl Figure {
                 shares.add(&cells)
             })
         })?;
-        shares.columns[x + 1].meaning = table.columns[x + 1].meaning.as_deref().map(share_of);
+        shares.columns[x + 1].meaning = table.columns[x + 1].meaning.as_deref().map(share_label);
         Ok(shares)
     }
 }
@@ -232,7 +235,7 @@ impl Terms<'_> {
     fn check(&self) -> Result<()> {
         let column = |role| self.roles.get(&role)?.column(self.from);
         if let Some(x) = column(Role::X) {
-            self.figure.check_keys(self.figure.mark_over(x.cell_type == CellType::Text))?;
+            self.figure.check_keys(self.figure.resolve_mark(x.cell_type == CellType::Text))?;
         }
         self.figure
             .check_types(|role| column(role).is_some_and(|it| it.cell_type == CellType::Text))
@@ -243,7 +246,7 @@ impl Points {
     pub fn new(table: Table, catalog: &Catalog) -> Self {
         Self {
             table,
-            palette: Palette { settings: catalog.settings() },
+            palette: Palette { factors: catalog.factors() },
             constants: Vec::new(),
             why_empty: BTreeMap::new(),
             measures: Labels::default(),
@@ -271,7 +274,7 @@ impl Points {
         model.warnings =
             tables.iter_mut().flat_map(|it| std::mem::take(&mut it.warnings)).collect();
         model.warnings.dedup();
-        self.table = refilled(&model, |all| {
+        self.table = table_like(&model, |all| {
             ys.iter().zip(&*tables).try_for_each(|(y, table)| {
                 table.for_each_row(|mut cells| {
                     cells.insert(x, y.name.as_str().into());
@@ -283,9 +286,9 @@ impl Points {
     }
 
     /// Drops the panels and series that nobody asked for, where they tell nothing apart.
-    fn drop_constants(&mut self, groups: &Groups) -> Result<()> {
+    fn drop_constants(&mut self, groups: &Grouping) -> Result<()> {
         let keys: Vec<&Term> = groups.panel.iter().chain(&groups.series).collect();
-        let is_unasked = |&index: &usize| groups.unasked.iter().any(|it| it.equals(keys[index]));
+        let is_unasked = |&index: &usize| groups.implicit.iter().any(|it| it.equals(keys[index]));
         let unasked: Vec<usize> = (0..keys.len()).filter(is_unasked).collect();
         let constants = self.table.drop_constants(&unasked)?.into_iter();
         self.constants =

@@ -106,7 +106,7 @@ pub fn blend(from: Colour, to: Colour, share: f64) -> Colour {
 }
 
 /// What shows well on this colour.
-pub fn ink_on(colour: Colour) -> Colour {
+pub fn text_colour_on(colour: Colour) -> Colour {
     if lightness(colour) < 130.0 { WHITE } else { INK }
 }
 

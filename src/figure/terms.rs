@@ -51,10 +51,10 @@ impl<'a> Terms<'a> {
             _ => {
                 let example = "[\"min(x)\", \"max(x)\"]";
                 let cause = format!("`band` takes a low and a high expression, such as {example}");
-                return Err(figure.fail(cause));
+                return Err(figure.error(cause));
             }
         };
-        let sort = figure.sorting().filter(|sorting| sorting.role == Role::Sort);
+        let sort = figure.sort_key().filter(|sorting| sorting.role == Role::Sort);
         let given = [
             (Role::X, one(figure.x.as_ref())?),
             (Role::Y, y),
@@ -76,15 +76,15 @@ impl<'a> Terms<'a> {
     pub fn needed(&self, role: Role) -> Result<Term> {
         let example = if role == Role::X { "dice_count" } else { "difficulty_pct" };
         self.roles.get(&role).cloned().ok_or_else(|| {
-            self.figure.fail(format!("it needs `{role}`, such as {role} = \"{example}\""))
+            self.figure.error(format!("it needs `{role}`, such as {role} = \"{example}\""))
         })
     }
 
     /// For a mark that sums up the rows itself.
-    pub fn refuse_aggregates(&self) -> Result<()> {
+    pub fn reject_aggregates(&self) -> Result<()> {
         let axes = [Role::X, Role::Y].into_iter().filter_map(|role| self.roles.get(&role));
         if axes.chain(&self.weight).any(Term::is_aggregate) {
-            return Err(self.figure.fail(
+            return Err(self.figure.error(
                 "this `mark` sums up the rows itself; give plain columns, with no mean(…), or sum \
                  up in a [table] first",
             ));
@@ -121,7 +121,7 @@ impl<'a> Terms<'a> {
 }
 
 /// What `sort` says.
-pub struct Sorting {
+pub struct SortKey {
     /// The column of the points that it goes by.
     pub role: Role,
     expression: SqlSource,
@@ -129,7 +129,7 @@ pub struct Sorting {
 }
 
 impl Figure {
-    pub(super) fn sorting(&self) -> Option<Sorting> {
+    pub(super) fn sort_key(&self) -> Option<SortKey> {
         let sort = self.sort.as_ref().filter(|sort| !sort.text.is_empty())?;
         let (text, is_descending) = match sort.text.trim().rsplit_once(' ') {
             Some((text, end)) if end.eq_ignore_ascii_case("desc") => (text.trim(), true),
@@ -142,7 +142,7 @@ impl Figure {
             "colour" => Role::Colour,
             _ => Role::Sort,
         };
-        Some(Sorting {
+        Some(SortKey {
             role,
             expression: SqlSource { text: text.into(), ..sort.clone() },
             is_descending,
@@ -160,7 +160,10 @@ pub fn is_text(points: &Table, role: Role) -> bool {
 }
 
 /// A table like `model`, with the rows that `fill` adds.
-pub fn refilled(model: &Table, fill: impl FnOnce(&mut TableWriter) -> Result<()>) -> Result<Table> {
+pub fn table_like(
+    model: &Table,
+    fill: impl FnOnce(&mut TableWriter) -> Result<()>,
+) -> Result<Table> {
     let mut rows =
         TableWriter::new(model.columns.iter().map(|it| (it.name.clone(), it.meaning.clone())));
     fill(&mut rows)?;
@@ -171,7 +174,7 @@ pub fn refilled(model: &Table, fill: impl FnOnce(&mut TableWriter) -> Result<()>
 }
 
 /// "Share of the sets (%)" for "Sets".
-pub fn share_of(label: &str) -> String {
+pub fn share_label(label: &str) -> String {
     format!("Share of the {} (%)", uncapitalize(without_unit(label)))
 }
 

@@ -6,9 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::chart::{Point, along, span_of};
+use super::chart::{Point, along, min_max};
 use super::marks::Form;
-use super::summary::Survey;
+use super::summary::PointSummary;
 
 /// Up to this many points are all drawn.
 pub const MAX_UNTHINNED: u64 = 3_000;
@@ -17,20 +17,20 @@ const MAX_DOTS: f64 = 140_000.0;
 const MAX_COLUMNS: f64 = 20_000.0;
 
 /// A point, with the places of its panel and of its series.
-pub type Placed = (usize, usize, Point);
+pub type IndexedPoint = (usize, usize, Point);
 
 pub struct Thinner {
     is_line: bool,
     /// For `x` and `y`.
-    grid: Option<[Cells; 2]>,
+    grid: Option<[GridAxis; 2]>,
     /// The place in `kept` of the point that a panel has in a cell.
-    places: FxHashMap<(usize, Spot), usize>,
-    pub kept: Vec<Placed>,
+    slots: FxHashMap<(usize, Slot), usize>,
+    pub kept: Vec<IndexedPoint>,
 }
 
 /// Equal steps along an axis.
 #[derive(Clone, Copy)]
-struct Cells {
+struct GridAxis {
     is_log: bool,
     span: [f64; 2],
     count: f64,
@@ -38,16 +38,16 @@ struct Cells {
 
 /// What only one point is kept for. A line's are by its series, and then its column.
 #[derive(PartialEq, Eq, Hash)]
-enum Spot {
+enum Slot {
     Dot(i64, i64),
     Lowest(usize, i64),
     Highest(usize, i64),
     Gap(usize, i64),
 }
 
-impl Cells {
+impl GridAxis {
     /// All that lies beyond one end shares a cell.
-    fn of(self, value: f64) -> i64 {
+    fn cell(self, value: f64) -> i64 {
         let [low, high] = self.span;
         let share = (along(value, self.is_log) - low) / (high - low).max(f64::MIN_POSITIVE * 1e6);
         if share > 1.0 { i64::MAX } else { (share * self.count).floor().max(-1.0) as i64 }
@@ -56,7 +56,7 @@ impl Cells {
 
 impl Thinner {
     /// `aspect` is the page's width over its height.
-    pub fn new(survey: &Survey, aspect: f64) -> Self {
+    pub fn new(survey: &PointSummary, aspect: f64) -> Self {
         let (panels, is_line) = (survey.panels.len() as f64, survey.form == Form::Lines);
         let rows = (MAX_DOTS / panels / aspect).sqrt();
         let columns = match is_line {
@@ -64,43 +64,43 @@ impl Thinner {
             false => rows * aspect,
         };
         let grid = [(0, columns), (1, rows)].map(|(axis, count)| {
-            let is_log = survey.figure.logs()[axis];
-            let places = survey.names[axis].as_ref().map(|names| [0.0, names.len() as f64]);
+            let is_log = survey.figure.log_axes()[axis];
+            let places = survey.categories[axis].as_ref().map(|names| [0.0, names.len() as f64]);
             let span = places.or(survey.figure.ranges()[axis]).or(survey.spans[axis]);
             // The step for 0 lies beyond the logarithms.
             let end = |end: f64| along(if is_log && end == 0.0 { 1.0 } else { end }, is_log);
-            Cells { is_log, span: span.unwrap_or_default().map(end), count }
+            GridAxis { is_log, span: span.unwrap_or_default().map(end), count }
         });
         let is_long = is_line && survey.table.row_count() > MAX_UNTHINNED;
         let grid = (survey.is_crowded() || is_long).then_some(grid);
-        Self { is_line, grid, places: FxHashMap::default(), kept: Vec::new() }
+        Self { is_line, grid, slots: FxHashMap::default(), kept: Vec::new() }
     }
 
-    pub fn add(&mut self, placed: Placed) {
+    pub fn add(&mut self, placed: IndexedPoint) {
         let Some([columns, rows]) = self.grid else { return self.kept.push(placed) };
-        let (series, x, column) = (placed.1, placed.2.x, columns.of(placed.2.x));
+        let (series, x, column) = (placed.1, placed.2.x, columns.cell(placed.2.x));
         match (placed.2.y, column) {
             (None, _) if !self.is_line => {}
             // A later series is drawn on top.
             (Some(y), _) if !self.is_line => {
-                self.keep(Spot::Dot(column, rows.of(y)), &placed, |kept| series > kept.1);
+                self.keep(Slot::Dot(column, rows.cell(y)), &placed, |kept| series > kept.1);
             }
             // Beyond a range, only the nearest point says where the line runs.
-            (_, -1) => self.keep(Spot::Highest(series, column), &placed, |kept| x > kept.2.x),
-            (_, i64::MAX) => self.keep(Spot::Lowest(series, column), &placed, |kept| x < kept.2.x),
-            (None, _) => self.keep(Spot::Gap(series, column), &placed, |_| false),
+            (_, -1) => self.keep(Slot::Highest(series, column), &placed, |kept| x > kept.2.x),
+            (_, i64::MAX) => self.keep(Slot::Lowest(series, column), &placed, |kept| x < kept.2.x),
+            (None, _) => self.keep(Slot::Gap(series, column), &placed, |_| false),
             (y, _) => {
-                self.keep(Spot::Lowest(series, column), &placed, |kept| y < kept.2.y);
-                self.keep(Spot::Highest(series, column), &placed, |kept| y > kept.2.y);
+                self.keep(Slot::Lowest(series, column), &placed, |kept| y < kept.2.y);
+                self.keep(Slot::Highest(series, column), &placed, |kept| y > kept.2.y);
             }
         }
     }
 
     /// Keeps a point if its spot is free, or if it `beats` the one there. A line's band covers both.
-    fn keep(&mut self, spot: Spot, placed: &Placed, beats: impl Fn(&Placed) -> bool) {
-        let place = *self.places.entry((placed.0, spot)).or_insert(self.kept.len());
+    fn keep(&mut self, spot: Slot, placed: &IndexedPoint, beats: impl Fn(&IndexedPoint) -> bool) {
+        let place = *self.slots.entry((placed.0, spot)).or_insert(self.kept.len());
         let Some(kept) = self.kept.get_mut(place) else { return self.kept.push(placed.clone()) };
-        let band = span_of([kept.2.band, placed.2.band].into_iter().flatten().flatten());
+        let band = min_max([kept.2.band, placed.2.band].into_iter().flatten().flatten());
         if beats(kept) {
             kept.clone_from(placed);
         }

@@ -12,7 +12,7 @@ use crate::text::named::Named;
 
 impl Figure {
     /// The mark, once it is known whether `x` holds text.
-    pub(super) fn mark_over(&self, is_text: bool) -> Mark {
+    pub(super) fn resolve_mark(&self, is_text: bool) -> Mark {
         self.mark.unwrap_or(match (&self.colour, is_text) {
             (Some(_), _) => Mark::Heat,
             (None, true) => Mark::Bars,
@@ -28,11 +28,11 @@ impl Figure {
             toml::Value::Array(items) => !items.is_empty(),
             _ => true,
         };
-        let given = toml::Table::try_from(self).map_err(|error| self.fail(error))?;
+        let given = toml::Table::try_from(self).map_err(|error| self.error(error))?;
         let mut keys = given.iter().filter(|(_, value)| says_something(value)).map(|(key, _)| key);
-        let Some(key) = keys.find(|key| marks::refuses(mark, key)) else { return Ok(()) };
-        let others = Mark::ALL.iter().filter(|&&other| !marks::refuses(other, key));
-        Err(self.fail(format!(
+        let Some(key) = keys.find(|key| marks::rejects(mark, key)) else { return Ok(()) };
+        let others = Mark::ALL.iter().filter(|&&other| !marks::rejects(other, key));
+        Err(self.error(format!(
             "`{key}` makes no sense for mark = \"{mark}\"; remove it, or change `mark`: it is for {}",
             join_list(others.map(|other| format!("\"{other}\"")))
         )))
@@ -40,14 +40,14 @@ impl Figure {
 
     /// Refuses what the types of its columns show to be impossible.
     pub(super) fn check_types(&self, is_text: impl Fn(Role) -> bool) -> Result<()> {
-        let nature = self.mark_over(is_text(Role::X)).nature();
-        let ([log_x, log_y], [x_range, y_range]) = (self.logs(), self.ranges());
-        let has_names = is_text(Role::X) || nature.places[0];
+        let nature = self.resolve_mark(is_text(Role::X)).nature();
+        let ([log_x, log_y], [x_range, y_range]) = (self.log_axes(), self.ranges());
+        let has_names = is_text(Role::X) || nature.is_categorical[0];
         let is_set = |key: Option<bool>| key == Some(true);
         let reaches_zero = |range: Option<[f64; 2]>| range.is_some_and(|[low, _]| low <= 0.0);
         let faults = [
             (
-                !nature.places[1] && is_text(Role::Y),
+                !nature.is_categorical[1] && is_text(Role::Y),
                 "`y` holds text; give a number, or swap `x` and `y`",
             ),
             (
@@ -56,7 +56,7 @@ impl Figure {
             ),
             (is_text(Role::Hollow), "`hollow` holds text; give a condition, such as solved < 100"),
             (
-                is_text(Role::X) && (log_x || x_range.is_some() || !nature.takes("sort")),
+                is_text(Role::X) && (log_x || x_range.is_some() || !nature.accepts("sort")),
                 "`x` holds text, so it has no logarithm, range, bins or order of size; use mark = \"bars\", and `where` to keep some",
             ),
             (
@@ -64,11 +64,11 @@ impl Figure {
                 "`y` holds text, so it has no range; use `where` to keep some",
             ),
             (
-                nature.places[0] && log_x || nature.places[1] && log_y,
+                nature.is_categorical[0] && log_x || nature.is_categorical[1] && log_y,
                 "this `mark` gives each value a place of its own, so that axis cannot be logarithmic; change `log`",
             ),
             (
-                self.log == Some(Log::Colour) && !nature.takes("colour"),
+                self.log == Some(Log::Colour) && !nature.accepts("colour"),
                 "log = \"colour\" makes no sense without a heat map's colours; use \"x\", \"y\" or \"xy\"",
             ),
             (
@@ -76,7 +76,7 @@ impl Figure {
                 "`diagonal` and `trend` need numbers on both axes; remove it, or change `x`",
             ),
             (
-                nature.takes("stack")
+                nature.accepts("stack")
                     && !log_y
                     && y_range.is_some_and(|[low, high]| low > 0.0 || high < 0.0),
                 "bars start at zero, so `y_range` must hold 0; widen it, or use mark = \"points\"",
@@ -96,7 +96,7 @@ impl Figure {
             ),
         ];
         match faults.into_iter().find(|(applies, _)| *applies) {
-            Some((_, cause)) => Err(self.fail(cause)),
+            Some((_, cause)) => Err(self.error(cause)),
             None => Ok(()),
         }
     }

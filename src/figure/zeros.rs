@@ -1,8 +1,8 @@
 //! The zeros of a line of counts. SQL has no row for them, so the line would pass over them.
 
-use super::terms::{Role, Terms, key_count, refilled};
+use super::terms::{Role, Terms, key_count, table_like};
 use crate::error::Result;
-use crate::query::{Setting, Table, Value};
+use crate::query::{Factor, Table, Value};
 use crate::results::CellType;
 
 /// The values of `x` that rows could have had, each with an index.
@@ -10,17 +10,17 @@ enum Grid<'a> {
     /// The multiples of this width.
     Steps(f64),
     /// Between the values of a setting, nothing was measured.
-    Setting(&'a Setting, &'a str),
+    Factor(&'a Factor, &'a str),
 }
 
 impl<'a> Grid<'a> {
-    fn of(terms: &Terms<'a>, answer: &Table, settings: &'a [Setting]) -> Option<Self> {
+    fn new(terms: &Terms<'a>, answer: &Table, settings: &'a [Factor]) -> Option<Self> {
         let x = terms.roles.get(&Role::X).filter(|x| !x.is_aggregate())?;
         let cell_type = answer.column(&Role::X.to_string())?.cell_type;
-        let is_mentioned = |setting: &&Setting| setting.columns.iter().any(|name| x.mentions(name));
+        let is_mentioned = |setting: &&Factor| setting.columns.iter().any(|name| x.mentions(name));
         match (x.bin_width(), settings.iter().find(is_mentioned)) {
             _ if cell_type == CellType::Text => None,
-            (None, Some(setting)) => Some(Self::Setting(setting, &x.column(terms.from)?.name)),
+            (None, Some(setting)) => Some(Self::Factor(setting, &x.column(terms.from)?.name)),
             (Some(width), None) => Some(Self::Steps(width)),
             // A formula that has a bin in it goes in steps that are not known.
             (None, None) if !x.parenthesized_tokens().iter().any(|token| token.is("bin")) => {
@@ -36,23 +36,27 @@ impl<'a> Grid<'a> {
             Self::Steps(width) => {
                 Some((number / width).round()).filter(|it| it.abs() < 1e12).map(|it| it as i64)
             }
-            Self::Setting(setting, column) => setting.position(column, x).map(|index| index as i64),
+            Self::Factor(setting, column) => setting.position(column, x).map(|index| index as i64),
         }
     }
 
     fn value(&self, index: i64) -> Value {
         match self {
             Self::Steps(width) => Value::from_f64(index as f64 * width),
-            Self::Setting(setting, _) => setting.values[index as usize].clone(),
+            Self::Factor(setting, _) => setting.values[index as usize].clone(),
         }
     }
 }
 
 /// Adds a zero at each end of each run of missing values, if `y` is a count. The `answer` has the
 /// rows of each series together, from left to right.
-pub fn fill_in<'a>(answer: &mut Table, terms: &Terms<'a>, settings: &'a [Setting]) -> Result<()> {
+pub fn insert_zeros<'a>(
+    answer: &mut Table,
+    terms: &Terms<'a>,
+    settings: &'a [Factor],
+) -> Result<()> {
     let is_count = terms.roles.get(&Role::Y).is_some_and(|y| terms.from.is_counted_by(y));
-    let grid = Grid::of(terms, answer, settings).filter(|_| is_count && terms.figure.by.is_none());
+    let grid = Grid::new(terms, answer, settings).filter(|_| is_count && terms.figure.by.is_none());
     let (Some(grid), x) = (grid, key_count(answer)) else { return Ok(()) };
     let (mut low, mut high) = (i64::MAX, i64::MIN);
     answer.for_each_row(|cells| {
@@ -63,8 +67,8 @@ pub fn fill_in<'a>(answer: &mut Table, terms: &Terms<'a>, settings: &'a [Setting
         return Ok(());
     }
     // Each line runs as far as any does, unless it may not have been measured there or cannot show 0.
-    let extends = matches!(grid, Grid::Steps(_)) && !terms.figure.logs()[1];
-    *answer = refilled(answer, |filled| {
+    let extends = matches!(grid, Grid::Steps(_)) && !terms.figure.log_axes()[1];
+    *answer = table_like(answer, |filled| {
         let zeros = |keys: &[Value], first: i64, last: i64| {
             let ends = [(first <= last).then_some(first), (first < last).then_some(last)];
             let rows = ends.into_iter().flatten().map(|index| {

@@ -12,13 +12,13 @@ use crate::error::Result;
 use crate::results::format::{EXPERIMENT_COLUMN, values_of_column};
 use crate::text::format::{pluralize, uncapitalize};
 
-const DICE_COUNT: &str = "dice_count";
+const DICE_COUNT_COLUMN: &str = "dice_count";
 /// The column that says how many rolls give a set.
-const ROLLS: &str = "weight";
+const WEIGHT_COLUMN: &str = "weight";
 
 /// Something that the experiments of a run differ in, such as the strategy or a varied key.
 #[derive(Clone)]
-pub struct Setting {
+pub struct Factor {
     /// The names of the columns that hold it. With none, its values are known in any column.
     pub columns: Vec<String>,
     /// All that it has in the run, in order.
@@ -26,12 +26,12 @@ pub struct Setting {
 }
 
 /// One family may hold as text what another holds as a number.
-fn parsed(text: &str) -> Value {
+fn parse_value(text: &str) -> Value {
     let number = text.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite());
     number.map_or_else(|| text.into(), Value::from_f64)
 }
 
-impl Setting {
+impl Factor {
     pub fn position(&self, column: &str, value: &Value) -> Option<usize> {
         if self.columns.is_empty() {
             let Value::Text(text) = value else { return None };
@@ -40,13 +40,13 @@ impl Setting {
             return self.values.iter().position(is_it);
         }
         self.columns.iter().find(|own| *own == column)?;
-        self.values.binary_search(&parsed(&value.to_string())).ok()
+        self.values.binary_search(&parse_value(&value.to_string())).ok()
     }
 }
 
 impl Catalog<'_> {
     /// They come from the manifest alone, so every figure of a run finds the same.
-    pub fn settings(&self) -> Vec<Setting> {
+    pub fn factors(&self) -> Vec<Factor> {
         let (mut counts, mut experiments) = (BTreeSet::new(), BTreeSet::new());
         let mut varied: BTreeMap<&str, BTreeSet<Value>> = BTreeMap::new();
         for record in self.current(|_| true).iter().map(|results| results.record) {
@@ -54,19 +54,19 @@ impl Catalog<'_> {
             counts.extend(
                 own.into_iter().flatten().filter_map(|it| it.as_integer().map(Value::Integer)),
             );
-            experiments.insert(parsed(record.family()));
+            experiments.insert(parse_value(record.family()));
             for it in &record.varied {
-                varied.entry(&it.key).or_default().insert(parsed(&it.value));
+                varied.entry(&it.key).or_default().insert(parse_value(&it.value));
             }
         }
-        let setting = |columns: &[&str], values: BTreeSet<Value>| Setting {
+        let setting = |columns: &[&str], values: BTreeSet<Value>| Factor {
             columns: columns.iter().map(|&name| name.to_owned()).collect(),
             values: values.into_iter().collect(),
         };
         let strategies = values_of_column("strategy").into_iter().map(Value::from).collect();
         let fixed = [
-            Setting { columns: Vec::new(), values: strategies },
-            setting(&[DICE_COUNT, "count"], counts),
+            Factor { columns: Vec::new(), values: strategies },
+            setting(&[DICE_COUNT_COLUMN, "count"], counts),
             setting(&[EXPERIMENT_COLUMN.0], experiments),
         ];
         let of_key = |(key, values)| setting(&[key, &format!("input_{key}")], values);
@@ -77,7 +77,7 @@ impl Catalog<'_> {
 /// A value with its unit, if it then needs no heading.
 pub fn with_unit(column: &str, value: &Value) -> Option<String> {
     match value {
-        Value::Integer(count) if column == DICE_COUNT => Some(pluralize(count, "die")),
+        Value::Integer(count) if column == DICE_COUNT_COLUMN => Some(pluralize(count, "die")),
         _ => None,
     }
 }
@@ -92,19 +92,21 @@ pub fn without_unit(label: &str) -> &str {
 
 impl Table {
     fn has_weights(&self) -> bool {
-        self.column(ROLLS).is_some_and(|column| column.meaning.is_some())
+        self.column(WEIGHT_COLUMN).is_some_and(|column| column.meaning.is_some())
     }
 
     /// The greatest weight of a row, if some rows may be likelier than others.
     pub fn max_weight(&self) -> Result<Option<Term>> {
-        let formula = format!("max({ROLLS}) as most_rolls");
+        let formula = format!("max({WEIGHT_COLUMN}) as most_rolls");
         self.has_weights().then(|| Term::parse_one(&formula.as_str().into(), self)).transpose()
     }
 
     /// Whether a term counts rows, or the rolls that they stand for.
     pub fn is_counted_by(&self, term: &Term) -> bool {
         match &term.parenthesized_tokens()[..] {
-            [_, sum, _, column, _, _] if sum.is("sum") => self.has_weights() && column.is(ROLLS),
+            [_, sum, _, column, _, _] if sum.is("sum") => {
+                self.has_weights() && column.is(WEIGHT_COLUMN)
+            }
             [_, count, _, inside @ .., _, _] if count.is("count") => {
                 let deeper = |depth: u32, token: &Token| {
                     (depth + u32::from(token.is("("))).checked_sub(token.is(")").into())
@@ -129,9 +131,9 @@ impl Table {
             (true, false) => rows.to_owned(),
             (true, true) => format!("Different {}", uncapitalize(rows)),
             (false, false) => usual.to_owned(),
-            (false, true) if term.name == ROLLS => "Rolls".to_owned(),
+            (false, true) if term.name == WEIGHT_COLUMN => "Rolls".to_owned(),
             (false, true) => {
-                let counted = if term.mentions(ROLLS) { "rolls" } else { "sets" };
+                let counted = if term.mentions(WEIGHT_COLUMN) { "rolls" } else { "sets" };
                 let noun = without_unit(usual);
                 format!("{noun} over {counted}{}", &usual[noun.len()..])
             }

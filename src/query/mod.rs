@@ -36,7 +36,7 @@ pub use catalog::{Catalog, FOLDER, table_name_in_folder};
 pub use column::{Column, column_label, humanize_name};
 pub use engine::{QueryMode, QueryOptions};
 pub use experiment_results::ExperimentResults;
-pub use factors::{Setting, with_unit, without_unit};
+pub use factors::{Factor, with_unit, without_unit};
 pub use pooling::{Seeds, implicit_keys, is_seed};
 pub use puzzles::INFINITY_NOTE;
 pub use question::{Question, answer_sql};

@@ -4,7 +4,7 @@ use crate::lab::*;
 
 const TEXTBOOK: &str = "strategies = ['bfs', 'bfs-tree', 'ucs', 'dfs', 'dls', 'ids']\ntables = []";
 
-fn drawn(experiments: &str) -> Lab {
+fn run_with_charts(experiments: &str) -> Lab {
     let lab = Lab::new();
     lab.write("c.toml", format!("[output]\ncharts = ['svg']\nreports = ['html']\n{experiments}"));
     lab.run("run c.toml").exits(0);
@@ -38,7 +38,7 @@ fn prose(lab: &Lab) -> String {
 }
 
 /// The names of an experiment's charts that are in the report.
-fn shown(lab: &Lab, experiment: &str) -> Vec<String> {
+fn charts_in_report(lab: &Lab, experiment: &str) -> Vec<String> {
     let page = lab.read("results/c/report.html");
     let name = |(name, svg): (String, Vec<u8>)| {
         let name = name.strip_suffix(".svg")?.to_owned();
@@ -49,7 +49,7 @@ fn shown(lab: &Lab, experiment: &str) -> Vec<String> {
 
 #[test]
 fn charts_and_findings_say_why_the_textbook_searches_differ() {
-    let lab = drawn(&format!("[jewels.a]\n{TEXTBOOK}"));
+    let lab = run_with_charts(&format!("[jewels.a]\n{TEXTBOOK}"));
     let expanded = [
         "bfs-tree expands 8.0 times as many nodes as ids only because it tests for the goal",
         "ucs expands 61% more nodes than bfs only because it tests for the goal",
@@ -66,14 +66,14 @@ fn charts_and_findings_say_why_the_textbook_searches_differ() {
         page.split("<figcaption>The work that").nth(1).unwrap().split('<').next().unwrap();
     assert_says(caption, &["Cheaper need not be better", "dls goes no deeper than 18 spells"]);
     assert_eq!(
-        shown(&lab, "a"),
+        charts_in_report(&lab, "a"),
         ["effort", "expanded", "found_length", "starts_by_length", "stored", "tradeoff"]
     );
 }
 
 #[test]
 fn what_is_said_of_the_goal_test_follows_the_setting() {
-    let lab = drawn(&format!(
+    let lab = run_with_charts(&format!(
         "[jewels.early]\ngoal_test = 'generate'\n{TEXTBOOK}\n[jewels.late]\ngoal_test = 'expand'\n{TEXTBOOK}"
     ));
     let [early, late] = ["early/expanded", "late/expanded"].map(|chart| words(&lab, chart));
@@ -95,7 +95,7 @@ fn what_is_said_of_the_goal_test_follows_the_setting() {
 
 #[test]
 fn charts_say_which_starts_were_not_solved() {
-    let lab = drawn(
+    let lab = run_with_charts(
         "[jewels.deep]\nstrategies = ['dls', 'ids']\ndepth_limit = 6\n\
          [jewels.lights]\nboard = '4x4'\njewels = 'OX'\ngoal = 'O'\nstrategies = ['bfs']\n\
          [jewels.short]\nsample = 30\nmethod = 'search'\nmax_nodes = 5000\nstrategies = ['bfs', 'dfs']",
@@ -115,12 +115,15 @@ fn charts_say_which_starts_were_not_solved() {
         &words(&lab, "jewels_comparison"),
         &["deep: dls (limit 6)", "solved only 7,608 of 19,683"],
     );
-    assert_eq!(shown(&lab, "lights"), ["effort", "expanded", "starts_by_length", "stored"]);
+    assert_eq!(
+        charts_in_report(&lab, "lights"),
+        ["effort", "expanded", "starts_by_length", "stored"]
+    );
 }
 
 #[test]
 fn one_pendant_is_labelled_bars() {
-    let lab = drawn(&format!(
+    let lab = run_with_charts(&format!(
         "[jewels.a]\nstarts = ['DREREDEDR']\ndepth_limit = 3\n{TEXTBOOK}\n\
          [jewels.b]\nstarts = ['DREREDEDR']\nstrategies = ['bfs']"
     ));
@@ -128,13 +131,13 @@ fn one_pendant_is_labelled_bars() {
         &words(&lab, "a/expanded"),
         &["DREREDEDR", "182 4,112 582 89 ran out of depth 515"],
     );
-    assert_eq!(shown(&lab, "a"), ["expanded", "found_length", "stored", "tradeoff"]);
-    assert_eq!(shown(&lab, "b"), [""; 0]);
+    assert_eq!(charts_in_report(&lab, "a"), ["expanded", "found_length", "stored", "tradeoff"]);
+    assert_eq!(charts_in_report(&lab, "b"), [""; 0]);
 }
 
 #[test]
 fn eleven_strategies_are_each_named_where_they_are_drawn() {
-    let lab = drawn(&format!(
+    let lab = run_with_charts(&format!(
         "[jewels.a]\nsample = 40\nstrategies = {:?}",
         [&SEARCHES[..], &["algebra"]].concat()
     ));
@@ -150,17 +153,20 @@ fn eleven_strategies_are_each_named_where_they_are_drawn() {
 
 #[test]
 fn the_report_shows_only_dice_charts_that_tell_something() {
-    let lab = drawn(
+    let lab = run_with_charts(
         "[dice.counts]\ncount = '2..4'\n[dice.count]\ncount = 4\n[dice.cards]\nrules = '24'\n\
          [dice.target]\ncount = '2..4'\ntargets = 24\norder = 'any'\n[dice.set]\nsets = ['1 2 3']\n\
          [dice.none]\ncount = '2..3'\ndifficulty = '1..2'",
     );
-    assert_eq!(shown(&lab, "counts"), ["difficulty_by_count", "faces", "histograms", "targets"]);
-    assert_eq!(shown(&lab, "count"), ["faces", "histogram_4", "targets"]);
-    assert_eq!(shown(&lab, "cards"), ["histogram_4"]);
-    assert_eq!(shown(&lab, "target"), ["difficulty_by_count"]);
-    assert_eq!(shown(&lab, "set"), ["targets"]);
-    assert_eq!(shown(&lab, "none"), [""; 0]);
+    assert_eq!(
+        charts_in_report(&lab, "counts"),
+        ["difficulty_by_count", "faces", "histograms", "targets"]
+    );
+    assert_eq!(charts_in_report(&lab, "count"), ["faces", "histogram_4", "targets"]);
+    assert_eq!(charts_in_report(&lab, "cards"), ["histogram_4"]);
+    assert_eq!(charts_in_report(&lab, "target"), ["difficulty_by_count"]);
+    assert_eq!(charts_in_report(&lab, "set"), ["targets"]);
+    assert_eq!(charts_in_report(&lab, "none"), [""; 0]);
     assert_says(
         &words(&lab, "counts/histograms"),
         &["2 dice: 36 sets", "3 dice: 216 sets, mean 93.66%"],
@@ -179,7 +185,8 @@ fn the_report_shows_only_dice_charts_that_tell_something() {
 
 #[test]
 fn every_uneven_target_is_named() {
-    let lab = drawn("[dice.a]\nrules = 'boxed'\n[dice.b]\ncount = '2..4'\ntargets = 'd20*d20'");
+    let lab =
+        run_with_charts("[dice.a]\nrules = 'boxed'\n[dice.b]\ncount = '2..4'\ntargets = 'd20*d20'");
     for experiment in ["a", "b"] {
         let texts = texts(&lab, &format!("{experiment}/targets"));
         let targets = column(&lab.table(&format!("{experiment}/targets")), "target");
@@ -190,20 +197,22 @@ fn every_uneven_target_is_named() {
 
 #[test]
 fn noise_is_faded_and_named_but_a_real_pattern_is_shown() {
-    let lab = drawn("[dice.few]\ncount = 5\nsample = 30\n[dice.many]\ncount = 5\nsample = 3000");
+    let lab = run_with_charts(
+        "[dice.few]\ncount = 5\nsample = 30\n[dice.many]\ncount = 5\nsample = 3000",
+    );
     let noise = "more than chance would explain";
     assert_says(&words(&lab, "few/faces"), &[noise, "A typical cell rests on 5 sets"]);
     assert_says(&words(&lab, "few/targets"), &["about 18 points"]);
     assert_says(&prose(&lab), &[noise]);
-    assert_eq!(shown(&lab, "few"), ["histogram_5", "targets"]);
+    assert_eq!(charts_in_report(&lab, "few"), ["histogram_5", "targets"]);
     assert!(!words(&lab, "few/faces").contains("colours span only"));
     assert!(!words(&lab, "many/faces").contains(noise));
-    assert_eq!(shown(&lab, "many"), ["faces", "histogram_5", "targets"]);
+    assert_eq!(charts_in_report(&lab, "many"), ["faces", "histogram_5", "targets"]);
 }
 
 #[test]
 fn the_largest_experiments_give_small_charts() {
-    let lab = drawn(
+    let lab = run_with_charts(
         "[dice.counts]\ncount = '1..100'\nsample = 2\nfaces = '1..2'\noperators = '+ -'\ntables = []\n\
          [dice.targets]\ncount = 4\ntargets = '1..100000'\ntables = []",
     );
@@ -220,7 +229,7 @@ fn many_experiments_are_compared_with_every_name() {
         String::from_iter((1..=number).map(|n| format!("[dice.d{n}]\nfaces = '1..{n}'\n{keys}\n")))
     };
     for (number, keys) in [(9, "count = '1..2'"), (20, "count = '1..2'"), (40, "count = 1")] {
-        let lab = drawn(&experiments(number, keys));
+        let lab = run_with_charts(&experiments(number, keys));
         let words = words(&lab, "dice_comparison") + " ";
         assert!((1..=number).all(|n| words.contains(&format!("d{n} "))), "{words}");
     }
@@ -228,7 +237,7 @@ fn many_experiments_are_compared_with_every_name() {
 
 #[test]
 fn a_target_that_no_set_makes_has_no_colour() {
-    let lab = drawn("[dice.a]\ncount = '2..3'");
+    let lab = run_with_charts("[dice.a]\ncount = '2..3'");
     let made = lab.table("a/targets").iter().filter(|row| row["sets_solving"] != "0").count();
     // The others are the page, the key's swatch, and the 64 steps of the scale.
     assert_eq!(lab.read("results/c/a/targets.svg").matches("<rect").count(), made + 66);
@@ -262,13 +271,13 @@ fn a_familys_chart_suits_what_varies() {
         ("[dice.f]\ncount = '2..4'\nsample = 5\nvary = { seed = '1..3' }".into(), &["3 choices of seed"]),
     ];
     for (family, phrases) in families {
-        assert_says(&words(&drawn(&family), "f/comparison"), phrases);
+        assert_says(&words(&run_with_charts(&family), "f/comparison"), phrases);
     }
 }
 
 #[test]
 fn the_usual_charts_fit_a_papers_column_in_grey() {
-    let lab = drawn(
+    let lab = run_with_charts(
         "size = 'column'\ngrey = true\n[dice.a]\ncount = '2..5'\n[dice.b]\n[problems.p]\ncount = 2\n[jewels.j]\nboard = '2x3'\nstrategies = ['bfs', 'ucs', 'dfs', 'dls', 'ids']",
     );
     assert!(lab.read("results/c/a/faces.svg").starts_with("<svg width=\"85mm\""));

@@ -18,7 +18,7 @@ fn configured(config: &str) -> Lab {
 
 /// After a run that gives no warning.
 #[track_caller]
-fn drawn(config: &str) -> Lab {
+fn run_without_warnings(config: &str) -> Lab {
     let lab = configured(config);
     assert_eq!(lab.run("run c.toml --quiet").exits(0).err, "");
     lab
@@ -36,7 +36,7 @@ fn numbers(lab: &Lab, name: &str, of: &str) -> Vec<f64> {
 }
 
 /// How many things a figure marks as cut. Each mark has a white gap.
-pub fn cuts(lab: &Lab, name: &str) -> usize {
+pub fn count_cut_marks(lab: &Lab, name: &str) -> usize {
     svg(lab, name)
         .lines()
         .filter(|line| line.starts_with("<polygon") && line.contains("#FFFFFF"))
@@ -45,7 +45,7 @@ pub fn cuts(lab: &Lab, name: &str) -> usize {
 
 #[test]
 fn a_cumulative_line_has_the_share_of_the_rows_up_to_each_value() {
-    let lab = drawn(
+    let lab = run_without_warnings(
         "[figure.f]\nsql = 'select column1 as cost, column2 as times from (values (5, 1), (1, 2), (5, 4), (null, 1), (2, 2))'\n\
          mark = 'cumulative'\nx = 'cost'\n[figure.g]\nlike = 'f'\nweight = 'times'\nlog = 'x'",
     );
@@ -57,7 +57,7 @@ fn a_cumulative_line_has_the_share_of_the_rows_up_to_each_value() {
 
 #[test]
 fn a_list_for_y_gives_a_series_each() {
-    let lab = drawn(&format!(
+    let lab = run_without_warnings(&format!(
         "{JEWELS}[figure.f]\nfrom = 'j/starts'\nwhere = \"strategy = 'bfs'\"\nx = 'optimal_length'\n\
          y = ['mean(stored)', 'mean(expanded)']"
     ));
@@ -99,9 +99,9 @@ fn guides_are_named_and_stretch_no_axis() {
     );
     let guides =
         "guides = [{ y = 'pow(9, x)', label = '9ᵈ' }, { y = 20, label = 'twenty' }, { x = 2 }]";
-    let mut guided = texts(&drawn(&format!("{plain}{guides}")), "figures/f");
+    let mut guided = texts(&run_without_warnings(&format!("{plain}{guides}")), "figures/f");
     assert_eq!(guided.split_off(guided.len() - 2), ["9ᵈ", "twenty"]);
-    assert_eq!(guided, texts(&drawn(&plain), "figures/f"));
+    assert_eq!(guided, texts(&run_without_warnings(&plain), "figures/f"));
     configured(&format!("{plain}guides = [{{ y = 1e9 }}]"))
         .run("run c.toml")
         .exits(0)
@@ -110,7 +110,7 @@ fn guides_are_named_and_stretch_no_axis() {
 
 #[test]
 fn stacks_and_shares_add_up() {
-    let lab = drawn(&format!(
+    let lab = run_without_warnings(&format!(
         "{DICE}[figure.f]\nfrom = 'd/sets'\nmark = 'bars'\nx = 'dice_count'\nseries = 'die_1 > 2 as high'\nshare = true\n\
          [figure.g]\nlike = 'f'\nstack = true"
     ));
@@ -131,7 +131,7 @@ fn a_range_changes_no_share() {
 
 #[test]
 fn weights_count_rows_and_the_words_say_whether_of_sets_or_rolls() {
-    let lab = drawn(
+    let lab = run_without_warnings(
         "[dice.any]\ncount = 2\norder = 'any'\n[dice.fixed]\ncount = 2\n\
          [figure.rolls]\nfrom = 'any/sets'\nmark = 'box'\nx = 'dice_count'\ny = 'sum_of(dice)'\nweight = 'weight'\n\
          [figure.sets]\nlike = 'rolls'\nweight = ''\n[figure.each]\nlike = 'sets'\nfrom = 'fixed/sets'\n\
@@ -152,7 +152,7 @@ fn weights_count_rows_and_the_words_say_whether_of_sets_or_rolls() {
 
 #[test]
 fn names_stand_in_the_order_of_sort_then_of_labels_then_of_their_numbers() {
-    let lab = drawn(
+    let lab = run_without_warnings(
         "[dice.v]\ncount = 1\ntargets = '1..12'\nvary = { faces = ['1..10', '1..4', '1..6'] }\n\
          [figure.f]\nfrom = 'v/summary'\nx = 'faces'\ny = 'sets'\n\
          [figure.g]\nlike = 'f'\nlabels = { '1..6' = 'd6' }\n[figure.h]\nlike = 'g'\nsort = 'y desc'\n\
@@ -170,7 +170,7 @@ fn names_stand_in_the_order_of_sort_then_of_labels_then_of_their_numbers() {
 
 #[test]
 fn points_are_named_coloured_and_hollow_as_asked() {
-    let lab = drawn(&format!(
+    let lab = run_without_warnings(&format!(
         "{JEWELS}[figure.f]\nfrom = 'j/starts'\nmark = 'points'\nby = 'strategy'\nx = 'median(expanded)'\ny = 'median(stored)'\n\
          labels = {{ ids = 'Deepening' }}\ncolours = {{ bfs = '#123456' }}\n\
          [figure.g]\nlike = 'f'\nlabels = {{}}\ntext = \"'#' || max(length)\"\nhollow = \"max(length > optimal_length) as 'wanders'\""
@@ -196,19 +196,23 @@ fn what_passes_the_end_of_a_range_is_cut_and_a_bar_shows_its_value() {
     assert_says(&words(&lab, "figures/f"), &["12,345", "−50"]);
     assert_says(&words(&lab, "figures/h"), &["12,345"]);
     assert_eq!(
-        (cuts(&lab, "f"), cuts(&lab, "h"), svg(&lab, "f").matches("<rect").count()),
+        (
+            count_cut_marks(&lab, "f"),
+            count_cut_marks(&lab, "h"),
+            svg(&lab, "f").matches("<rect").count()
+        ),
         (2, 1, 4)
     );
     assert_says(
         &words(&lab, "figures/narrow"),
         &["1,000,000,001", "1,000,000,005", "1,000,000,009"],
     );
-    assert!(cuts(&lab, "g") >= 2 && lab.table("figures/f").len() == 3);
+    assert!(count_cut_marks(&lab, "g") >= 2 && lab.table("figures/f").len() == 3);
 }
 
 #[test]
 fn colours_may_be_logarithmic() {
-    let lab = drawn(
+    let lab = run_without_warnings(
         "[figure.f]\nsql = 'select column1 as a from (values (0), (1), (2))'\nx = 'a'\ny = 'a + 1'\n\
          colour = 'pow(100, a)'\nlog = 'colour'\ngrey = true",
     );
@@ -240,7 +244,7 @@ fn a_publisher_can_have_larger_letters_and_no_fonts() {
 
 #[test]
 fn where_sees_the_columns_of_the_table_that_a_built_in_chart_is_drawn_from() {
-    let lab = drawn(&format!(
+    let lab = run_without_warnings(&format!(
         "{DICE}[figure.f]\nlike = 'd/faces'\nwhere = 'sets > 0 and face < 3'\n\
          [figure.g]\nlike = 'd/targets'\nwhere = 'sets_solving > 70'\n\
          [figure.h]\nlike = 'd/difficulty_by_count'\nwhere = 'sets > 100'\n\
@@ -252,7 +256,7 @@ fn where_sees_the_columns_of_the_table_that_a_built_in_chart_is_drawn_from() {
 
 #[test]
 fn plot_draws_every_key_as_the_run_did() {
-    let lab = drawn(&format!(
+    let lab = run_without_warnings(&format!(
         "font_size = 8.5\n{JEWELS}[figure.f]\nfrom = 'j/by_length'\nx = 'optimal_length'\ny = ['mean_stored', 'max_stored']\n\
          guides = [{{ x = 2.5, label = 'half' }}]\ncolours = {{ bfs = '#123456' }}\ny_reach = [0.5, 500]\nremarks = 'Mine.'"
     ));

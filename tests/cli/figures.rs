@@ -7,11 +7,11 @@ const SMALL: &str =
     "[dice.d]\ncount = '2..3'\n[jewels.j]\nboard = '2x2'\nstrategies = ['bfs', 'ucs', 'ids']\n";
 const COST: &str = "[figure.f]\nfrom = 'j/starts'\nx = 'optimal_length'\ny = 'mean(expanded)'\nformats = ['svg']\n";
 
-fn numbers(lab: &Lab, name: &str) -> String {
+fn figure_csv(lab: &Lab, name: &str) -> String {
     lab.read(&format!("results/c/figures/{name}.csv"))
 }
 
-fn own(lab: &Lab) -> Vec<String> {
+fn figure_files(lab: &Lab) -> Vec<String> {
     files(&lab.path("results/c/figures")).into_keys().collect()
 }
 
@@ -22,7 +22,7 @@ fn the_shipped_figures_have_the_known_numbers() {
     let shipped = std::fs::read_to_string(project("configs/paper.toml")).unwrap();
     lab.write("c.toml", format!("{shipped}\n{TABLES_ONLY}"));
     lab.run("run c.toml").exits(0);
-    let cost = numbers(&lab, "cost");
+    let cost = figure_csv(&lab, "cost");
     assert!(cost.starts_with("strategy,x,y,low,high\n"));
     assert_says(
         &cost,
@@ -35,7 +35,7 @@ fn the_shipped_figures_have_the_known_numbers() {
     let duel = lab.table("figures/duel");
     assert_eq!(duel.iter().filter(|row| number(row, "y") < number(row, "x")).count(), 19_623);
     let three = &lab.table("figures/spread")[1];
-    assert!(numbers(&lab, "spread").starts_with("x,y,low,high,q1,q3\n"));
+    assert!(figure_csv(&lab, "spread").starts_with("x,y,low,high,q1,q3\n"));
     let summary = &lab.table("classroom/summary")[1];
     assert_eq!(
         [&three["y"], &three["low"], &three["high"]],
@@ -52,12 +52,12 @@ fn nothing_is_averaged_together_by_accident() {
          [figure.family]\nfrom = 'v/sets'\nx = 'count'\n\
          [figure.cells]\nfrom = 'd/sets'\nx = 'die_1'\ny = 'die_2'\ncolour = 'mean(difficulty_pct)'"
     ));
-    let header = |name| numbers(&lab, name).lines().next().unwrap().to_owned();
+    let header = |name| figure_csv(&lab, name).lines().next().unwrap().to_owned();
     assert_eq!(
         ["f", "pooled", "one", "bins", "cells"].map(header),
         ["strategy,x,y", "x,y", "x,y", "dice_count,x,y", "dice_count,x,y,colour"]
     );
-    assert_eq!(numbers(&lab, "family"), "faces,x,y\n1..2,1,2\n1..2,2,4\n1..3,1,3\n1..3,2,9\n");
+    assert_eq!(figure_csv(&lab, "family"), "faces,x,y\n1..2,1,2\n1..2,2,4\n1..3,1,3\n1..3,2,9\n");
     let bins = lab.table("figures/bins");
     assert_eq!(column(&bins, "y"), column(&lab.table("d/histogram"), "sets"));
     // A strategy has its colour alone as among others.
@@ -159,10 +159,10 @@ fn only_redraws_one_figure_and_plot_all_even_without_their_source() {
             lab.run("plot results/c").exits(0).err.contains("has gone"),
             gone.ends_with("csv")
         );
-        assert_eq!(own(&lab), Vec::from_iter(before.keys().cloned()));
+        assert_eq!(figure_files(&lab), Vec::from_iter(before.keys().cloned()));
         assert_eq!(texts(&lab, "figures/g")[0], "New");
     }
-    assert_eq!(numbers(&lab, "f").as_bytes(), before["f.csv"]);
+    assert_eq!(figure_csv(&lab, "f").as_bytes(), before["f.csv"]);
 }
 
 #[test]
@@ -189,10 +189,10 @@ fn a_figure_follows_a_table_that_any_of_its_keys_reads() {
             lab.run("run c.toml").exits(0);
             lab
         });
-        assert_ne!(numbers(&lab, "f"), numbers(&fresh, "f"), "{keys}");
+        assert_ne!(figure_csv(&lab, "f"), figure_csv(&fresh, "f"), "{keys}");
         lab.write("c.toml", config(20));
         lab.run("run c.toml --only t").exits(0);
-        assert_eq!(numbers(&lab, "f"), numbers(&fresh, "f"), "{keys}");
+        assert_eq!(figure_csv(&lab, "f"), figure_csv(&fresh, "f"), "{keys}");
         lab.run("run c.toml --only f").exits(0);
     }
 }
@@ -231,7 +231,7 @@ fn what_cannot_be_drawn_says_what_to_change_and_costs_nothing_else() {
     for (keys, message) in faults {
         let lab = Lab::with(&format!("{SMALL}{COST}[figure.bad]\nfrom = 'd/sets'\n{keys}"));
         lab.run("run c.toml").exits(2).says("figure.bad").says(message);
-        assert_eq!(own(&lab), ["f.csv", "f.svg"]);
+        assert_eq!(figure_files(&lab), ["f.csv", "f.svg"]);
     }
 }
 
@@ -276,5 +276,5 @@ fn a_box_on_a_log_axis_is_whole_and_a_line_runs_on_to_the_edge() {
         svg.lines().filter(|line| line.starts_with("<path") && line.contains("#CC79A7")).count(),
         1
     );
-    assert!(crate::figure_keys::cuts(&lab, "f") > 0);
+    assert!(crate::figure_keys::count_cut_marks(&lab, "f") > 0);
 }

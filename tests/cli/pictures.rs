@@ -15,7 +15,7 @@ fn config(experiments: &str, figures: &[(&str, &str)]) -> String {
 }
 
 #[track_caller]
-fn drawn(experiments: &str, figures: &[(&str, &str)]) -> Lab {
+fn run_figures(experiments: &str, figures: &[(&str, &str)]) -> Lab {
     let lab = Lab::new();
     lab.write("c.toml", config(experiments, figures));
     lab.run("run c.toml").exits(0);
@@ -26,7 +26,7 @@ fn svg(lab: &Lab, path: &str) -> String {
     lab.read(&format!("results/c/{path}.svg"))
 }
 
-fn numbers(lab: &Lab, name: &str) -> String {
+fn figure_csv(lab: &Lab, name: &str) -> String {
     lab.read(&format!("results/c/figures/{name}.csv")).replace('\n', " ")
 }
 
@@ -64,7 +64,7 @@ fn a_value_has_one_colour_in_every_figure_of_a_run() {
         ("faces", "like = 'all'\nfrom = 'v/sets'\nwhere = \"dice_count = 3 and faces != '1..2'\""),
         ("others", "like = 'all'\nfrom = ['e/sets', 'f/sets']"),
     ];
-    let lab = drawn(&experiments, &figures);
+    let lab = run_figures(&experiments, &figures);
     let third = "56B4E9";
     for (path, name) in [
         ("figures/all", "4 dice"),
@@ -93,7 +93,7 @@ fn a_value_has_one_colour_in_every_figure_of_a_run() {
 #[test]
 fn a_key_gives_its_title_once_and_many_numbers_darken_in_order() {
     let points = format!("{PAIRS}mark = 'points'\nx = 'die_1'\ny = 'die_2'");
-    let lab = drawn(
+    let lab = run_figures(
         DICE,
         &[
             ("many", &format!("{points}\nseries = '100 + die_1 + die_2 as Total'")),
@@ -114,7 +114,7 @@ fn a_key_gives_its_title_once_and_many_numbers_darken_in_order() {
 
 #[test]
 fn a_few_of_many_settings_are_still_told_apart() {
-    let lab = drawn(
+    let lab = run_figures(
         &format!("[dice.v]\ncount = 2\nvary = {{ targets = {:?} }}", (1..=60).collect::<Vec<_>>()),
         &[
             (
@@ -130,7 +130,7 @@ fn a_few_of_many_settings_are_still_told_apart() {
 
 #[test]
 fn a_heat_map_diverges_from_zero_and_its_bins_run_upwards() {
-    let lab = drawn(
+    let lab = run_figures(
         DICE,
         &[
             ("signed", &format!("{PAIRS}x = 'die_1'\ny = '100 + die_2'\ncolour = 'die_1 - 2'")),
@@ -158,7 +158,7 @@ fn a_heat_map_diverges_from_zero_and_its_bins_run_upwards() {
 
 #[test]
 fn a_line_of_counts_is_zero_where_there_are_no_rows() {
-    let lab = drawn(
+    let lab = run_figures(
         &format!("{DICE}[dice.v]\ncount = 1\nvary = {{ targets = [1, 3, 6, 9] }}"),
         &[
             ("whole", &format!("{PAIRS}x = 'die_1 * die_1'")),
@@ -173,7 +173,7 @@ fn a_line_of_counts_is_zero_where_there_are_no_rows() {
         ],
     );
     assert_eq!(
-        numbers(&lab, "whole"),
+        figure_csv(&lab, "whole"),
         "x,y 1,6 2,0 3,0 4,6 5,0 8,0 9,6 10,0 15,0 16,6 17,0 24,0 25,6 26,0 35,0 36,6 "
     );
     assert_eq!(
@@ -182,16 +182,16 @@ fn a_line_of_counts_is_zero_where_there_are_no_rows() {
     );
     assert_eq!(["mean", "more"].map(|name| lab.table(&format!("figures/{name}")).len()), [6, 6]);
     assert_eq!(
-        numbers(&lab, "two"),
+        figure_csv(&lab, "two"),
         "dice_count,x,y 2,12,1 2,13,0 2,18,0 3,12,0 3,13,1 3,14,1 3,15,1 3,16,1 3,17,1 3,18,1 "
     );
-    assert_eq!(numbers(&lab, "setting"), "x,y 1,6 3,0 6,6 9,6 ");
+    assert_eq!(figure_csv(&lab, "setting"), "x,y 1,6 3,0 6,6 9,6 ");
 }
 
 #[test]
 fn a_histograms_bins_end_with_its_data() {
     let sums = format!("{PAIRS}mark = 'histogram'\nx = 'die_1 + die_2'");
-    let lab = drawn(
+    let lab = run_figures(
         DICE,
         &[
             ("three", &format!("{sums}\nbins = 3")),
@@ -201,9 +201,9 @@ fn a_histograms_bins_end_with_its_data() {
         ],
     );
     // From 1.5 to 12.5.
-    assert_eq!(numbers(&lab, "three"), "x,y 3.5000,10 7.5000,20 11.0000,6 ");
-    assert_eq!(numbers(&lab, "two"), "x,y 4.2500,15 9.7500,21 ");
-    assert_eq!(numbers(&lab, "uneven"), "x,y 10,30 30,0 90,6 ");
+    assert_eq!(figure_csv(&lab, "three"), "x,y 3.5000,10 7.5000,20 11.0000,6 ");
+    assert_eq!(figure_csv(&lab, "two"), "x,y 4.2500,15 9.7500,21 ");
+    assert_eq!(figure_csv(&lab, "uneven"), "x,y 10,30 30,0 90,6 ");
     for name in ["three", "ends"] {
         let widths = attributes(&svg(&lab, &format!("figures/{name}")), "rect", "width");
         let [first, last] =
@@ -282,7 +282,7 @@ fn native_charts(lab: &Lab) -> Vec<String> {
 
 #[test]
 fn the_workbook_draws_a_chart_faithfully_or_not_at_all() {
-    let lab = drawn(
+    let lab = run_figures(
         DICE,
         &[
             ("signed", &format!("{PAIRS}mark = 'bars'\nx = 'die_1'\ny = 'mean(die_1) - 3.5'")),

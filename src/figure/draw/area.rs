@@ -3,7 +3,7 @@
 pub type At = (f64, f64);
 
 /// A `share` of the way along a straight line.
-pub fn between([from, to]: [At; 2], share: f64) -> At {
+pub fn lerp([from, to]: [At; 2], share: f64) -> At {
     (from.0 * (1.0 - share) + to.0 * share, from.1 * (1.0 - share) + to.1 * share)
 }
 
@@ -26,10 +26,10 @@ impl Area {
 
     /// What lies within so much of a point, to each side and above and below.
     pub fn round(middle: At, across: f64, down: f64) -> Self {
-        Self::between(middle, middle).grown(across, down)
+        Self::between(middle, middle).expanded(across, down)
     }
 
-    pub fn grown(self, across: f64, down: f64) -> Self {
+    pub fn expanded(self, across: f64, down: f64) -> Self {
         let Self { left, top, right, bottom } = self;
         Self { left: left - across, top: top - down, right: right + across, bottom: bottom + down }
     }
@@ -62,7 +62,7 @@ impl Area {
     }
 
     /// From what share of the way a straight line is inside it, and to what share.
-    pub fn part_of(self, [from, to]: [At; 2]) -> Option<[f64; 2]> {
+    pub fn clip(self, [from, to]: [At; 2]) -> Option<[f64; 2]> {
         let [mut start, mut end] = [0.0_f64, 1.0];
         let axes = [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)];
         for (from, to, low, high) in axes {
@@ -82,14 +82,14 @@ impl Area {
         distance((x, y), (x.max(self.left).min(self.right), y.max(self.top).min(self.bottom)))
     }
 
-    pub fn holds(self, other: Self) -> bool {
+    pub fn contains(self, other: Self) -> bool {
         self.left <= other.left
             && self.top <= other.top
             && self.right >= other.right
             && self.bottom >= other.bottom
     }
 
-    pub fn meets(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         self.left < other.right
             && other.left < self.right
             && self.top < other.bottom

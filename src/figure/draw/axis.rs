@@ -1,7 +1,7 @@
 //! Axes whose range is always finite and never empty, with ticks that read well.
 
-use super::canvas::{Canvas, LINE_PITCH};
-use crate::figure::chart::{Numbers, Spacing};
+use super::canvas::{Canvas, LINE_HEIGHT};
+use crate::figure::chart::{NumericScale, Spacing};
 use crate::query::infinity_sign;
 use crate::text::format::with_thousands_separators;
 
@@ -16,7 +16,7 @@ pub enum Side {
 
 /// Where an axis is to go.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct AxisSpace {
     pub side: Side,
     pub length: f64,
     /// The most that its names may take, away from the axis.
@@ -29,7 +29,7 @@ type Tick = (f64, Vec<String>);
 
 /// An axis fitted to its room.
 #[derive(Clone)]
-pub struct Fitted {
+pub struct FittedAxis {
     /// The ends, after any logarithm.
     pub(super) ends: [f64; 2],
     pub(super) spacing: Spacing,
@@ -38,19 +38,19 @@ pub struct Fitted {
     pub ticks: Vec<Tick>,
     pub text_size: f64,
     /// Whether the ticks' text stands on end.
-    pub is_turned: bool,
+    pub is_rotated: bool,
 }
 
-impl Fitted {
+impl FittedAxis {
     /// With as many ticks as leave room between their texts.
-    pub fn numbered(canvas: &Canvas, numbers: Numbers, room: Room) -> Self {
+    pub fn numeric(canvas: &Canvas, numbers: NumericScale, room: AxisSpace) -> Self {
         let pitch = room.text_size * if room.side == Side::Bottom { 2.2 } else { 2.0 };
         let strip = (room.text_size * 1.9 / room.length).min(MAX_STRIP);
         let strips = numbers.has_infinity.map(|has| if has { strip } else { 0.0 });
         let mut most = (room.length * (1.0 - strips[0] - strips[1]) / pitch).clamp(1.5, 15.0);
         loop {
             let (ends, ticks) = match numbers.spacing {
-                Spacing::Even => even(numbers, most),
+                Spacing::Linear => linear(numbers, most),
                 Spacing::Log | Spacing::LogFromZero => {
                     logarithmic(numbers, most, canvas.page.is_slide())
                 }
@@ -62,7 +62,7 @@ impl Fitted {
                 strips,
                 ticks,
                 text_size: room.text_size,
-                is_turned: false,
+                is_rotated: false,
             };
             if fitted.ticks.windows(2).all(|it| fitted.are_apart([&it[0], &it[1]], canvas, room)) {
                 return fitted.with_infinite_ticks(canvas, room);
@@ -76,10 +76,10 @@ impl Fitted {
     }
 
     /// They push out any tick that is too near.
-    fn with_infinite_ticks(mut self, canvas: &Canvas, room: Room) -> Self {
+    fn with_infinite_ticks(mut self, canvas: &Canvas, room: AxisSpace) -> Self {
         for (end, strip) in [-f64::INFINITY, f64::INFINITY].into_iter().zip(self.strips) {
             if strip > 0.0 {
-                let own = (end, vec![spelled(end, 0)]);
+                let own = (end, vec![format_value(end, 0)]);
                 let is_clear = |tick: &&Tick| self.are_apart([tick, &own], canvas, room);
                 self.ticks = self.ticks.iter().filter(is_clear).cloned().collect();
                 self.ticks.insert(if end < 0.0 { 0 } else { self.ticks.len() }, own);
@@ -88,12 +88,13 @@ impl Fitted {
         self
     }
 
-    fn are_apart(&self, [a, b]: [&Tick; 2], canvas: &Canvas, room: Room) -> bool {
+    fn are_apart(&self, [a, b]: [&Tick; 2], canvas: &Canvas, room: AxisSpace) -> bool {
         let needs = |lines: &[String]| match room.side {
-            Side::Bottom => canvas.fonts.widest(lines, room.text_size) + room.text_size * 0.9,
-            Side::Left => room.text_size * LINE_PITCH,
+            Side::Bottom => canvas.fonts.max_width(lines, room.text_size) + room.text_size * 0.9,
+            Side::Left => room.text_size * LINE_HEIGHT,
         };
-        (self.share(b.0) - self.share(a.0)).abs() * room.length >= needs(&a.1).midpoint(needs(&b.1))
+        (self.fraction(b.0) - self.fraction(a.0)).abs() * room.length
+            >= needs(&a.1).midpoint(needs(&b.1))
     }
 
     /// Where its scale of finite numbers starts and ends, from 0 to 1.
@@ -102,18 +103,18 @@ impl Fitted {
     }
 
     /// How far along the axis a value lies, from 0 to 1.
-    pub fn share(&self, value: f64) -> f64 {
+    pub fn fraction(&self, value: f64) -> f64 {
         let [start, end] = if value.is_finite() { self.finite_part() } else { [0.0, 1.0] };
-        self.distance(value).clamp(start, end)
+        self.unclamped_fraction(value).clamp(start, end)
     }
 
     /// As [`Self::share`], but also beyond its ends.
-    pub fn distance(&self, value: f64) -> f64 {
+    pub fn unclamped_fraction(&self, value: f64) -> f64 {
         let [start, end] = self.finite_part();
         let position = match self.spacing {
             _ if value == f64::INFINITY => return end.midpoint(1.0),
             _ if value == -f64::INFINITY => return start / 2.0,
-            Spacing::Even => value,
+            Spacing::Linear => value,
             Spacing::LogFromZero if value < 1.0 => (1.0 - value.max(0.0)) * self.ends[0],
             Spacing::Log | Spacing::LogFromZero => libm::log10(value.max(f64::MIN_POSITIVE)),
         };
@@ -129,8 +130,8 @@ impl Fitted {
     /// What its ticks' texts take, away from the axis.
     pub fn depth(&self, canvas: &Canvas, side: Side) -> f64 {
         let depth = |(_, lines): &(f64, Vec<String>)| match side {
-            Side::Bottom if !self.is_turned => lines.len() as f64 * self.text_size * LINE_PITCH,
-            _ => canvas.fonts.widest(lines, self.text_size),
+            Side::Bottom if !self.is_rotated => lines.len() as f64 * self.text_size * LINE_HEIGHT,
+            _ => canvas.fonts.max_width(lines, self.text_size),
         };
         self.ticks.iter().map(depth).fold(0.0, f64::max)
     }
@@ -151,13 +152,13 @@ fn padded([low, high]: [f64; 2], is_exact: [bool; 2], least_margin: f64) -> [f64
     }
 }
 
-fn even(numbers: Numbers, most: f64) -> Ticks {
+fn linear(numbers: NumericScale, most: f64) -> Ticks {
     let ends = padded(numbers.span, numbers.is_exact, if numbers.is_whole { 0.25 } else { 0.0 });
     let least_step = if numbers.is_whole && ends[1] - ends[0] >= 1.0 { 1.0 } else { 0.0 };
-    (ends, even_ticks(ends, most, least_step))
+    (ends, linear_ticks(ends, most, least_step))
 }
 
-fn even_ticks([low, high]: [f64; 2], most: f64, least_step: f64) -> Vec<(f64, String)> {
+fn linear_ticks([low, high]: [f64; 2], most: f64, least_step: f64) -> Vec<(f64, String)> {
     let count = |step: f64| (high / step + 1e-6).floor() - (low / step - 1e-6).ceil() + 1.0;
     let mut step = round_step((high - low) / most).max(least_step);
     // One tick alone would give no scale.
@@ -167,10 +168,10 @@ fn even_ticks([low, high]: [f64; 2], most: f64, least_step: f64) -> Vec<(f64, St
     let first = (low / step - 1e-6).ceil();
     let ticks = (0..count(step).clamp(0.0, 40.0) as u8)
         .map(|number| (first + f64::from(number)) * step + 0.0);
-    ticks.map(|tick| (tick, on_steps(tick, step, low.abs().max(high.abs())))).collect()
+    ticks.map(|tick| (tick, format_tick(tick, step, low.abs().max(high.abs())))).collect()
 }
 
-fn logarithmic(numbers: Numbers, most: f64, is_slide: bool) -> Ticks {
+fn logarithmic(numbers: NumericScale, most: f64, is_slide: bool) -> Ticks {
     let has_zero = numbers.spacing == Spacing::LogFromZero;
     let span = numbers.span.map(|end| libm::log10(if has_zero { end.max(1.0) } else { end }));
     let [mut low, mut high] =
@@ -196,7 +197,7 @@ fn logarithmic(numbers: Numbers, most: f64, is_slide: bool) -> Ticks {
         ticks.filter(|&tick| (first - 1e-9..=high + 1e-9).contains(&libm::log10(tick))),
     );
     if ticks.len() < 3 && high - first < 1.0 {
-        return ([low, high], even_ticks([low, high].map(|end| libm::pow(10.0, end)), most, 0.0));
+        return ([low, high], linear_ticks([low, high].map(|end| libm::pow(10.0, end)), most, 0.0));
     }
     // A paper's reader expects powers of ten, and a slide's takes in "10M" more quickly.
     let is_plain = |tick: &f64| {
@@ -204,9 +205,9 @@ fn logarithmic(numbers: Numbers, most: f64, is_slide: bool) -> Ticks {
     };
     let are_plain = ticks.iter().all(is_plain);
     let text = |tick: f64| match are_plain || is_slide && is_plain(&tick) {
-        true if is_slide && tick >= 1e3 => with_suffix(tick, tick, tick),
-        true => plain(tick, places_of(tick)),
-        false => with_power(tick, tick),
+        true if is_slide && tick >= 1e3 => format_with_suffix(tick, tick, tick),
+        true => format_decimal(tick, places_of(tick)),
+        false => format_scientific(tick, tick),
     };
     let zero = has_zero.then(|| (0.0, "0".to_owned()));
     (
@@ -217,7 +218,7 @@ fn logarithmic(numbers: Numbers, most: f64, is_slide: bool) -> Ticks {
 
 /// The smallest of 1, 2 and 5 times a power of ten that is at least `rough`.
 pub fn round_step(rough: f64) -> f64 {
-    let power = libm::pow(10.0, power_of(rough));
+    let power = libm::pow(10.0, exponent_of(rough));
     [1.0, 2.0, 5.0]
         .map(|times| times * power)
         .into_iter()
@@ -225,64 +226,67 @@ pub fn round_step(rough: f64) -> f64 {
         .unwrap_or(10.0 * power)
 }
 
-fn power_of(number: f64) -> f64 {
+fn exponent_of(number: f64) -> f64 {
     (libm::log10(number.abs()) + 1e-9).floor()
 }
 
 /// The decimal places that a round `step` has.
 pub fn places_of(step: f64) -> usize {
-    (-power_of(step)).clamp(0.0, 15.0) as usize
+    (-exponent_of(step)).clamp(0.0, 15.0) as usize
 }
 
 /// A tick of an axis that goes in these steps up to the `largest`.
-fn on_steps(tick: f64, step: f64, largest: f64) -> String {
+fn format_tick(tick: f64, step: f64, largest: f64) -> String {
     match largest {
         _ if tick == 0.0 => "0".into(),
-        ..1e-4 | 1e15.. => with_power(tick, step),
-        1e5.. if step * 1e3 >= largest => with_suffix(tick, step, largest),
-        _ => plain(tick, places_of(step)),
+        ..1e-4 | 1e15.. => format_scientific(tick, step),
+        1e5.. if step * 1e3 >= largest => format_with_suffix(tick, step, largest),
+        _ => format_decimal(tick, places_of(step)),
     }
 }
 
-pub fn plain(number: f64, places: usize) -> String {
+pub fn format_decimal(number: f64, places: usize) -> String {
     with_thousands_separators(crate::query::format_fixed(number, places)).replace('-', "−")
 }
 
 /// A value to write at a point: grouped, and with few places.
-pub fn spelled(value: f64, places: usize) -> String {
+pub fn format_value(value: f64, places: usize) -> String {
     match value.abs() {
         _ if let Some(sign) = infinity_sign(value) => sign.into(),
-        size if size >= 1e21 || size > 0.0 && size < 1e-4 => with_power(value, value / 100.0),
-        size if size >= 1e4 || size.fract() == 0.0 => plain(value, 0),
-        size @ ..0.1 => plain(value, places_of(size) + 1),
-        _ => plain(value, places),
+        size if size >= 1e21 || size > 0.0 && size < 1e-4 => {
+            format_scientific(value, value / 100.0)
+        }
+        size if size >= 1e4 || size.fract() == 0.0 => format_decimal(value, 0),
+        size @ ..0.1 => format_decimal(value, places_of(size) + 1),
+        _ => format_decimal(value, places),
     }
 }
 
 /// To three digits, or to all those before the point.
-pub fn significant(value: f64) -> String {
+pub fn format_significant(value: f64) -> String {
     match value.abs() {
-        size @ 1e-4..1e15 => plain(value, places_of(size / 100.0)),
-        _ => spelled(value, 0),
+        size @ 1e-4..1e15 => format_decimal(value, places_of(size / 100.0)),
+        _ => format_value(value, 0),
     }
 }
 
 /// `10k`, `1.5M`.
-fn with_suffix(number: f64, step: f64, largest: f64) -> String {
-    let thousands = (power_of(largest) / 3.0).floor().clamp(1.0, 4.0);
+fn format_with_suffix(number: f64, step: f64, largest: f64) -> String {
+    let thousands = (exponent_of(largest) / 3.0).floor().clamp(1.0, 4.0);
     let unit = libm::pow(1e3, thousands);
-    plain(number / unit, places_of(step / unit)) + ["k", "M", "B", "T"][thousands as usize - 1]
+    format_decimal(number / unit, places_of(step / unit))
+        + ["k", "M", "B", "T"][thousands as usize - 1]
 }
 
 /// `10¹⁵`, `2.5×10⁻⁶`.
-fn with_power(number: f64, step: f64) -> String {
-    let power = power_of(number);
+fn format_scientific(number: f64, step: f64) -> String {
+    let power = exponent_of(number);
     let unit = libm::pow(10.0, power);
     let raise = |c: char| {
         c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻')
     };
     let raised = String::from_iter((power as i32).to_string().chars().map(raise));
-    match plain(number / unit, places_of(step / unit)).as_str() {
+    match format_decimal(number / unit, places_of(step / unit)).as_str() {
         "1" => format!("10{raised}"),
         times => format!("{times}×10{raised}"),
     }

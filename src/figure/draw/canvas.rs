@@ -3,7 +3,7 @@
 //! The canvas keeps the place of every text and line, so that no text can overlap another or leave
 //! the page unnoticed, and no line runs through a label.
 
-use super::area::{Area, At, between};
+use super::area::{Area, At, lerp};
 use super::shape::{Anchor, Shape, Stroke, Text};
 use super::svg;
 use crate::error::{Error, Result};
@@ -13,31 +13,31 @@ use crate::figure::style::{Colour, Pen, WHITE};
 use crate::text::parse::excerpt;
 
 /// From one line of a label to the next, in sizes of its letters.
-pub const LINE_PITCH: f64 = 1.15;
+pub const LINE_HEIGHT: f64 = 1.15;
 
 pub struct Canvas<'a> {
     pub page: Page,
     pub fonts: &'a Fonts,
     /// The labels that were needed, but found no room.
-    pub unwritten: Vec<String>,
+    pub unplaced_labels: Vec<String>,
     /// From the back to the front.
     shapes: Vec<Shape>,
     /// The indices of the lines that wait to be broken round the texts.
-    yielding: Vec<usize>,
+    background_lines: Vec<usize>,
     texts: Vec<Area>,
     /// What labels must keep off.
     obstacles: Vec<Area>,
     lines: Vec<[At; 2]>,
     /// The first text that overlaps another or leaves the page.
-    misfit: Option<String>,
+    first_collision: Option<String>,
 }
 
-pub struct Finished {
+pub struct RenderedSvg {
     pub svg: String,
-    pub unwritten: Vec<String>,
+    pub unplaced_labels: Vec<String>,
 }
 
-pub fn no_room(cause: impl std::fmt::Display, fix: &str) -> Error {
+pub fn no_room_error(cause: impl std::fmt::Display, fix: &str) -> Error {
     Error::new(format!("{cause}; {fix}, or choose a larger `size`"))
 }
 
@@ -47,36 +47,39 @@ impl Canvas<'_> {
         page: Page,
         fonts: &Fonts,
         draw: impl FnOnce(&mut Canvas) -> Result<()>,
-    ) -> Result<Finished> {
+    ) -> Result<RenderedSvg> {
         let mut canvas = Canvas {
             page,
             fonts,
-            unwritten: Vec::new(),
+            unplaced_labels: Vec::new(),
             shapes: Vec::new(),
-            yielding: Vec::new(),
+            background_lines: Vec::new(),
             texts: Vec::new(),
             obstacles: Vec::new(),
             lines: Vec::new(),
-            misfit: None,
+            first_collision: None,
         };
-        canvas.rectangle(canvas.whole(), WHITE);
+        canvas.rectangle(canvas.page_area(), WHITE);
         draw(&mut canvas)?;
-        if let Some(words) = &canvas.misfit
+        if let Some(words) = &canvas.first_collision
             && !page.is_lenient()
         {
             let cause = format!("there is no room for the text {:?}", excerpt(words));
-            return Err(no_room(cause, "shorten it, or keep fewer series and panels"));
+            return Err(no_room_error(cause, "shorten it, or keep fewer series and panels"));
         }
         let mut shapes = std::mem::take(&mut canvas.shapes);
-        for &index in &canvas.yielding {
+        for &index in &canvas.background_lines {
             if let Shape::Lines { pieces, .. } = &mut shapes[index] {
-                *pieces = pieces.iter().flat_map(|line| canvas.broken_round_texts(line)).collect();
+                *pieces = pieces.iter().flat_map(|line| canvas.split_around_texts(line)).collect();
             }
         }
-        Ok(Finished { svg: svg::render(&shapes, page, fonts), unwritten: canvas.unwritten })
+        Ok(RenderedSvg {
+            svg: svg::render(&shapes, page, fonts),
+            unplaced_labels: canvas.unplaced_labels,
+        })
     }
 
-    fn whole(&self) -> Area {
+    fn page_area(&self) -> Area {
         Area::between((0.0, 0.0), (self.page.width, self.page.height))
     }
 
@@ -104,13 +107,13 @@ impl Canvas<'_> {
         dashes: &'static [f64],
     ) {
         let points = Vec::from_iter(points);
-        self.keep_clear_of_line(&points);
+        self.add_line_obstacle(&points);
         let stroke = Stroke { colour, width, dashes };
         self.shapes.push(Shape::Lines { pieces: vec![points], stroke });
     }
 
     /// Lines that give way to text, wherever that comes to be written.
-    pub fn yielding(
+    pub fn lines_behind_text(
         &mut self,
         lines: Vec<Vec<At>>,
         colour: Colour,
@@ -118,7 +121,7 @@ impl Canvas<'_> {
         dashes: &'static [f64],
     ) {
         if !lines.is_empty() {
-            self.yielding.push(self.shapes.len());
+            self.background_lines.push(self.shapes.len());
             self.shapes
                 .push(Shape::Lines { pieces: lines, stroke: Stroke { colour, width, dashes } });
         }
@@ -143,7 +146,7 @@ impl Canvas<'_> {
             true => self.shape(&corners, WHITE, pen.colour, 2.0, &[]),
             false => self.polygon(corners, pen.colour, 1.0),
         }
-        self.keep_clear(Area::round(at, radius * 1.2, radius * 1.2));
+        self.add_obstacle(Area::round(at, radius * 1.2, radius * 1.2));
     }
 
     /// Far fewer bytes than as many markers.
@@ -156,21 +159,21 @@ impl Canvas<'_> {
     }
 
     /// The pieces of a line that touch no text.
-    fn broken_round_texts(&self, line: &[At]) -> Vec<Vec<At>> {
+    fn split_around_texts(&self, line: &[At]) -> Vec<Vec<At>> {
         let mut pieces = vec![Vec::from(&line[..1])];
         for step in line.windows(2).map(|pair| [pair[0], pair[1]]) {
             let mut gaps =
-                Vec::from_iter(self.texts.iter().filter_map(|it| it.grown(2.0, 1.0).part_of(step)));
+                Vec::from_iter(self.texts.iter().filter_map(|it| it.expanded(2.0, 1.0).clip(step)));
             gaps.sort_by(|a, b| a[0].total_cmp(&b[0]));
             let mut reached = 0.0;
             for [start, end] in gaps.into_iter().chain([[1.0, f64::MAX]]) {
                 if let Some(piece) = pieces.last_mut()
                     && start > reached
                 {
-                    piece.push(between(step, start));
+                    piece.push(lerp(step, start));
                 }
                 if end > reached && end <= 1.0 {
-                    pieces.push(vec![between(step, end)]);
+                    pieces.push(vec![lerp(step, end)]);
                     reached = end;
                 }
             }
@@ -185,29 +188,29 @@ impl Canvas<'_> {
     }
 
     pub fn bounds(&self, text: &Text) -> Area {
-        let (length, half) = (self.fonts.width(&text.words, text.size), text.size * 0.52);
+        let (length, half) = (self.fonts.width(&text.content, text.size), text.size * 0.52);
         let before = match text.anchor {
             Anchor::Start => 0.0,
             Anchor::Middle => length / 2.0,
             Anchor::End => length,
         };
-        let (x, y) = text.at;
-        match text.is_turned {
+        let (x, y) = text.position;
+        match text.is_rotated {
             true => Area::between((x - half, y + before), (x + half, y + before - length)),
             false => Area::between((x - before, y - half), (x - before + length, y + half)),
         }
     }
 
     fn is_free(&self, area: Area) -> bool {
-        self.whole().holds(area) && !self.texts.iter().any(|other| other.meets(area))
+        self.page_area().contains(area) && !self.texts.iter().any(|other| other.intersects(area))
     }
 
     pub fn crosses_text(&self, line: [At; 2]) -> bool {
-        self.texts.iter().any(|text| text.grown(2.0, 1.0).part_of(line).is_some())
+        self.texts.iter().any(|text| text.expanded(2.0, 1.0).clip(line).is_some())
     }
 
     pub fn fits_in(&self, text: &Text, area: Area) -> bool {
-        area.holds(self.bounds(text).grown(4.0, 1.0))
+        area.contains(self.bounds(text).expanded(4.0, 1.0))
     }
 
     /// Writes on top of a shape, if it fits there. Returns whether it does.
@@ -220,21 +223,21 @@ impl Canvas<'_> {
     }
 
     /// Keeps later labels off a shape.
-    pub fn keep_clear(&mut self, area: Area) {
+    pub fn add_obstacle(&mut self, area: Area) {
         self.obstacles.push(area);
     }
 
-    pub fn keep_clear_of_line(&mut self, points: &[At]) {
+    pub fn add_line_obstacle(&mut self, points: &[At]) {
         self.lines.extend(points.windows(2).map(|pair| [pair[0], pair[1]]));
     }
 
     pub fn write(&mut self, text: Text) {
-        if text.words.is_empty() {
+        if text.content.is_empty() {
             return;
         }
         let bounds = self.bounds(&text);
-        if self.misfit.is_none() && !self.is_free(bounds) {
-            self.misfit = Some(text.words.clone());
+        if self.first_collision.is_none() && !self.is_free(bounds) {
+            self.first_collision = Some(text.content.clone());
         }
         self.texts.push(bounds);
         self.shapes.push(Shape::Text(text));
@@ -243,13 +246,13 @@ impl Canvas<'_> {
     /// Writes lines that are together centred where `model` is.
     pub fn write_lines(&mut self, lines: &[String], model: &Text) {
         for (row, line) in lines.iter().enumerate() {
-            let shift = (row as f64 - (lines.len() - 1) as f64 / 2.0) * model.size * LINE_PITCH;
-            let at = if model.is_turned {
-                (model.at.0 + shift, model.at.1)
+            let shift = (row as f64 - (lines.len() - 1) as f64 / 2.0) * model.size * LINE_HEIGHT;
+            let at = if model.is_rotated {
+                (model.position.0 + shift, model.position.1)
             } else {
-                (model.at.0, model.at.1 + shift)
+                (model.position.0, model.position.1 + shift)
             };
-            self.write(Text { words: line.clone(), at, ..model.clone() });
+            self.write(Text { content: line.clone(), position: at, ..model.clone() });
         }
     }
 
@@ -258,9 +261,9 @@ impl Canvas<'_> {
         let before = self.texts.len();
         let is_clear = texts.iter().all(|text| {
             let bounds = self.bounds(text);
-            let is_clear = self.is_free(bounds.grown(3.0, 0.0))
-                && !self.obstacles.iter().any(|obstacle| obstacle.meets(bounds))
-                && self.lines.iter().all(|&line| bounds.grown(2.0, 0.5).part_of(line).is_none());
+            let is_clear = self.is_free(bounds.expanded(3.0, 0.0))
+                && !self.obstacles.iter().any(|obstacle| obstacle.intersects(bounds))
+                && self.lines.iter().all(|&line| bounds.expanded(2.0, 0.5).clip(line).is_none());
             self.texts.push(bounds);
             is_clear
         });

@@ -1,58 +1,58 @@
 //! An axis on which each value has a place of its own, and a name.
 
-use super::axis::{Fitted, Room, Side, round_step};
-use super::canvas::{Canvas, LINE_PITCH, no_room};
+use super::axis::{AxisSpace, FittedAxis, Side, round_step};
+use super::canvas::{Canvas, LINE_HEIGHT, no_room_error};
 use crate::error::Result;
-use crate::figure::chart::{Scale, Spacing, as_numbers};
+use crate::figure::chart::{Scale, Spacing, parse_numbers};
 use crate::text::format::with_thousands_separators;
 use crate::text::parse::excerpt;
 
 /// The names as numbers, if they are evenly spaced ones.
 pub fn evenly_spaced(names: &[String]) -> Option<Vec<f64>> {
-    let numbers = as_numbers(names)?;
+    let numbers = parse_numbers(names)?;
     let is_even = |it: &[f64]| ((it[2] - it[1]) / (it[1] - it[0]) - 1.0).abs() < 1e-6;
     (numbers.len() == names.len() && numbers.len() > 2 && numbers.windows(3).all(is_even))
         .then_some(numbers)
 }
 
-impl Fitted {
-    pub fn new(canvas: &Canvas, scale: &Scale, room: Room) -> Result<Self> {
+impl FittedAxis {
+    pub fn new(canvas: &Canvas, scale: &Scale, room: AxisSpace) -> Result<Self> {
         match scale {
-            Scale::Names(names) => Self::named(canvas, names, room),
-            Scale::Numbers(numbers) => Ok(Self::numbered(canvas, *numbers, room)),
+            Scale::Categories(names) => Self::categorical(canvas, names, room),
+            Scale::Numbers(numbers) => Ok(Self::numeric(canvas, *numbers, room)),
         }
     }
 
     /// Evenly spaced numbers are thinned out, as the rest can be counted off. Other names wrap,
     /// shrink or stand on end.
-    fn named(canvas: &Canvas, names: &[String], room: Room) -> Result<Self> {
+    fn categorical(canvas: &Canvas, names: &[String], room: AxisSpace) -> Result<Self> {
         let even = evenly_spaced(names);
-        let mut sizes = canvas.page.sizes().filter(|&size| {
+        let mut sizes = canvas.page.text_sizes().filter(|&size| {
             size <= room.text_size && (even.is_none() || size + 2.0 > room.text_size)
         });
         let may_turn = room.side == Side::Bottom && even.is_none();
         let level = sizes
             .clone()
-            .filter(|&size| !may_turn || size >= canvas.page.small(17.0))
-            .find_map(|size| Self::each_named(canvas, names, room, size, false));
+            .filter(|&size| !may_turn || size >= canvas.page.small_text_size(17.0))
+            .find_map(|size| Self::with_all_names(canvas, names, room, size, false));
         if let Some(fitted) = level.or_else(|| {
-            sizes.find_map(|size| Self::each_named(canvas, names, room, size, may_turn))
+            sizes.find_map(|size| Self::with_all_names(canvas, names, room, size, may_turn))
         }) {
             return Ok(fitted);
         }
-        let size = if even.is_some() { room.text_size } else { canvas.page.small(17.0) };
+        let size = if even.is_some() { room.text_size } else { canvas.page.small_text_size(17.0) };
         let pitch = room.length / names.len() as f64;
         if even.is_none() && !canvas.page.is_tidy {
             let longest = names.iter().max_by_key(|name| name.len()).map_or("", String::as_str);
-            return Err(match pitch < size * LINE_PITCH {
-                true => no_room(
+            return Err(match pitch < size * LINE_HEIGHT {
+                true => no_room_error(
                     format!(
                         "an axis has no room to name {} values",
                         with_thousands_separators(names.len())
                     ),
                     "keep fewer with `where`, or with `sort` and `limit` in a [table]",
                 ),
-                false => no_room(
+                false => no_room_error(
                     format!("an axis has no room for the name {:?}", excerpt(longest)),
                     "shorten it with `labels`",
                 ),
@@ -61,7 +61,7 @@ impl Fitted {
         let is_level = room.side == Side::Bottom && !may_turn;
         let ends = [names.first(), names.last()].into_iter().flatten();
         let needs = if is_level {
-            canvas.fonts.widest(&Vec::from_iter(ends.cloned()), size) + size * 1.2
+            canvas.fonts.max_width(&Vec::from_iter(ends.cloned()), size) + size * 1.2
         } else {
             size * 1.25
         };
@@ -79,14 +79,14 @@ impl Fitted {
             (place as f64, canvas.fonts.wrapped_within(name, size, width, 1))
         };
         let ticks = names.iter().enumerate().skip(first).step_by(step).map(tick).collect();
-        Ok(Self::over_places(names.len(), room, ticks, size, may_turn))
+        Ok(Self::from_category_ticks(names.len(), room, ticks, size, may_turn))
     }
 
     /// With every name whole, if they fit so.
-    pub fn each_named(
+    pub fn with_all_names(
         canvas: &Canvas,
         names: &[String],
-        room: Room,
+        room: AxisSpace,
         size: f64,
         is_turned: bool,
     ) -> Option<Self> {
@@ -101,7 +101,7 @@ impl Fitted {
             let lines = (pitch > size).then(|| canvas.fonts.wrapped(name, size, width))?;
             let splits_a_word = is_level
                 && name.split_whitespace().any(|word| canvas.fonts.width(word, size) > width);
-            (!splits_a_word && lines.len() as f64 * size * LINE_PITCH <= height)
+            (!splits_a_word && lines.len() as f64 * size * LINE_HEIGHT <= height)
                 .then_some((place as f64, lines))
         };
         let ticks = names
@@ -110,18 +110,25 @@ impl Fitted {
             .filter(|(_, name)| !name.is_empty())
             .map(tick)
             .collect::<Option<_>>()?;
-        Some(Self::over_places(names.len(), room, ticks, size, is_turned))
+        Some(Self::from_category_ticks(names.len(), room, ticks, size, is_turned))
     }
 
-    fn over_places(
+    fn from_category_ticks(
         count: usize,
-        room: Room,
+        room: AxisSpace,
         ticks: Vec<(f64, Vec<String>)>,
         text_size: f64,
         is_turned: bool,
     ) -> Self {
         let last = count.max(1) as f64 - 0.5;
         let ends = if room.side == Side::Bottom { [-0.5, last] } else { [last, -0.5] };
-        Self { ends, spacing: Spacing::Even, strips: [0.0; 2], ticks, text_size, is_turned }
+        Self {
+            ends,
+            spacing: Spacing::Linear,
+            strips: [0.0; 2],
+            ticks,
+            text_size,
+            is_rotated: is_turned,
+        }
     }
 }

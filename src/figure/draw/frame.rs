@@ -1,13 +1,13 @@
 //! A panel in its place: its axes, and what the marks draw with.
 
-use super::area::{Area, At, between};
-use super::axis::{Fitted, Side};
-use super::canvas::{Canvas, LINE_PITCH};
+use super::area::{Area, At, lerp};
+use super::axis::{FittedAxis, Side};
+use super::canvas::{Canvas, LINE_HEIGHT};
 use super::shape::{Anchor, Text};
 use crate::figure::chart::{Chart, Panel, Point, Series};
 use crate::figure::style::{Colour, GRID, INK, Pen, SOFT_INK, WHITE, blend};
 
-const TICK: f64 = 7.0;
+const TICK_LENGTH: f64 = 7.0;
 pub const GUIDE_WIDTH: f64 = 2.0;
 
 pub struct Frame<'a> {
@@ -16,9 +16,9 @@ pub struct Frame<'a> {
     /// Inside the axes.
     pub area: Area,
     /// Whether `x` runs down the side, and `y` along the bottom.
-    pub is_sideways: bool,
-    pub bottom: Fitted,
-    pub left: Fitted,
+    pub is_horizontal: bool,
+    pub bottom: FittedAxis,
+    pub left: FittedAxis,
 }
 
 impl<'a> Frame<'a> {
@@ -30,44 +30,55 @@ impl<'a> Frame<'a> {
     /// The trends, guides and axes.
     pub fn draw_foreground(&self, canvas: &mut Canvas) {
         for series in &self.panel.series {
-            for piece in series.trend.iter().flat_map(|trend| self.pieces(&trend.ends)) {
+            for piece in series.trend.iter().flat_map(|trend| self.clipped_polylines(&trend.ends)) {
                 canvas.line(piece, blend(series.pen.colour, INK, 0.35), 2.0);
             }
         }
         for Series { points, pen, .. } in &self.panel.guides {
-            canvas.yielding(self.pieces(points), pen.colour, GUIDE_WIDTH, pen.dashes);
+            canvas.lines_behind_text(
+                self.clipped_polylines(points),
+                pen.colour,
+                GUIDE_WIDTH,
+                pen.dashes,
+            );
         }
         self.draw_axes(canvas);
     }
 
     /// Where a point would be, if the axes had no ends.
-    fn beyond(&self, x: f64, y: f64) -> At {
-        let (along, up) = if self.is_sideways { (y, x) } else { (x, y) };
-        self.at_shares(self.bottom.distance(along), self.left.distance(up))
+    fn unclamped_position(&self, x: f64, y: f64) -> At {
+        let (along, up) = if self.is_horizontal { (y, x) } else { (x, y) };
+        self.position_at_fractions(
+            self.bottom.unclamped_fraction(along),
+            self.left.unclamped_fraction(up),
+        )
     }
 
     /// Where a point is, or the edge that it lies beyond.
-    pub fn at(&self, x: f64, y: f64) -> At {
-        let (along, up) = if self.is_sideways { (y, x) } else { (x, y) };
-        self.at_shares(self.bottom.share(along), self.left.share(up))
+    pub fn position(&self, x: f64, y: f64) -> At {
+        let (along, up) = if self.is_horizontal { (y, x) } else { (x, y) };
+        self.position_at_fractions(self.bottom.fraction(along), self.left.fraction(up))
     }
 
     /// The ends of the top of a bar. One at infinity has no width of its own, and takes most of its strip.
-    pub fn across(&self, ends: [f64; 2], y: f64) -> [At; 2] {
-        let [start, end] = ends.map(|x| self.at(x, y));
+    pub fn bar_top(&self, ends: [f64; 2], y: f64) -> [At; 2] {
+        let [start, end] = ends.map(|x| self.position(x, y));
         let strip = self.bottom.strips[usize::from(ends[0] > 0.0)] * self.area.width();
         let half = if ends[0].is_infinite() { strip * 0.35 } else { 0.0 };
         [(start.0 - half, start.1), (end.0 + half, end.1)]
     }
 
-    fn at_shares(&self, along: f64, up: f64) -> At {
+    fn position_at_fractions(&self, along: f64, up: f64) -> At {
         (self.area.left + self.area.width() * along, self.area.bottom - self.area.height() * up)
     }
 
     /// Without the strips for infinity.
     fn finite_area(&self) -> Area {
         let ([left, right], [bottom, top]) = (self.bottom.finite_part(), self.left.finite_part());
-        Area::between(self.at_shares(left, bottom), self.at_shares(right, top))
+        Area::between(
+            self.position_at_fractions(left, bottom),
+            self.position_at_fractions(right, top),
+        )
     }
 
     /// Sets the strips for infinity apart from the scale.
@@ -85,25 +96,25 @@ impl<'a> Frame<'a> {
     }
 
     /// Where a point is, if the axes reach it.
-    pub fn inside(&self, point: &Point) -> Option<At> {
+    pub fn visible_position(&self, point: &Point) -> Option<At> {
         let y = point.top()?;
-        (self.panel.x.shows(point.x) && self.panel.y.shows(y)).then(|| self.at(point.x, y))
+        (self.panel.x.shows(point.x) && self.panel.y.shows(y)).then(|| self.position(point.x, y))
     }
 
     /// Each step of a line through these points, and the part of it that is within the axes.
-    fn steps(&self, points: &[Point]) -> impl Iterator<Item = ([At; 2], [f64; 2])> {
-        let place = |point: &Point| Some(self.beyond(point.x, point.y?));
+    fn clipped_segments(&self, points: &[Point]) -> impl Iterator<Item = ([At; 2], [f64; 2])> {
+        let place = |point: &Point| Some(self.unclamped_position(point.x, point.y?));
         points.windows(2).filter_map(move |pair| {
             let step = [place(&pair[0])?, place(&pair[1])?];
-            Some((step, self.finite_area().grown(0.01, 0.01).part_of(step)?))
+            Some((step, self.finite_area().expanded(0.01, 0.01).clip(step)?))
         })
     }
 
     /// The unbroken pieces of a line that are within the axes.
-    pub fn pieces(&self, points: &[Point]) -> Vec<Vec<At>> {
+    pub fn clipped_polylines(&self, points: &[Point]) -> Vec<Vec<At>> {
         let mut pieces: Vec<Vec<At>> = Vec::new();
-        for (step, part) in self.steps(points) {
-            let [from, to] = part.map(|share| between(step, share));
+        for (step, part) in self.clipped_segments(points) {
+            let [from, to] = part.map(|share| lerp(step, share));
             match pieces.last_mut() {
                 Some(piece) if piece.last() == Some(&from) => piece.push(to),
                 _ => pieces.push(vec![from, to]),
@@ -114,13 +125,13 @@ impl<'a> Frame<'a> {
 
     /// A line that is marked as cut wherever it passes the end of an axis.
     pub fn draw_cut_line(&self, canvas: &mut Canvas, points: &[Point], pen: Pen, width: f64) {
-        for piece in self.pieces(points) {
+        for piece in self.clipped_polylines(points) {
             canvas.dashed(piece, pen.colour, width, pen.dashes);
         }
         let mut last = f64::MIN;
-        for (step, [start, end]) in self.steps(points) {
+        for (step, [start, end]) in self.clipped_segments(points) {
             for (share, inward) in [(start, step[1]), (end, step[0])] {
-                let edge = between(step, share);
+                let edge = lerp(step, share);
                 if share > 0.0 && share < 1.0 && edge.0 - last > 25.0 {
                     draw_cut(canvas, edge, inward, 10.0);
                     last = edge.0;
@@ -133,9 +144,9 @@ impl<'a> Frame<'a> {
     pub fn mark_if_cut(&self, canvas: &mut Canvas, [start, end]: [f64; 2], y: f64) {
         if !self.panel.y.holds(y) {
             // What reaches infinity is cut where the scale ends.
-            let [a, b] = [start, end].map(|x| self.at(x, y.clamp(f64::MIN, f64::MAX)));
-            let (edge, middle) = (between([a, b], 0.5), self.area.middle());
-            let inward = if self.is_sideways { (middle.0, edge.1) } else { (edge.0, middle.1) };
+            let [a, b] = [start, end].map(|x| self.position(x, y.clamp(f64::MIN, f64::MAX)));
+            let (edge, middle) = (lerp([a, b], 0.5), self.area.middle());
+            let inward = if self.is_horizontal { (middle.0, edge.1) } else { (edge.0, middle.1) };
             draw_cut(
                 canvas,
                 edge,
@@ -153,10 +164,10 @@ impl<'a> Frame<'a> {
         colour: Colour,
     ) {
         let Some(band) = band else { return };
-        canvas.line(band.map(|y| self.at(x, y)), colour, 2.0);
-        let (across, down) = if self.is_sideways { (0.0, 6.0) } else { (6.0, 0.0) };
+        canvas.line(band.map(|y| self.position(x, y)), colour, 2.0);
+        let (across, down) = if self.is_horizontal { (0.0, 6.0) } else { (6.0, 0.0) };
         for y in band {
-            let end = self.at(x, y);
+            let end = self.position(x, y);
             if self.panel.y.holds(y) {
                 canvas.line(
                     [(end.0 - across, end.1 - down), (end.0 + across, end.1 + down)],
@@ -169,7 +180,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Whether the series stand side by side at a name. They need not, if each has names of its own.
-    pub fn shares_places(&self) -> bool {
+    pub fn has_grouped_series(&self) -> bool {
         let mut xs = Vec::from_iter(self.panel.points().map(|point| point.x));
         xs.sort_by(f64::total_cmp);
         !self.chart.is_stacked && xs.windows(2).any(|pair| pair[0] == pair[1])
@@ -179,7 +190,7 @@ impl<'a> Frame<'a> {
     /// name take at most `widest` of its place.
     pub fn slots(&self, widest: f64) -> Vec<(&'a Point, Pen, [f64; 2])> {
         let all = &self.panel.series;
-        let count = if self.shares_places() { all.len() } else { 1 };
+        let count = if self.has_grouped_series() { all.len() } else { 1 };
         let names = self.panel.x.names().map_or(1, <[String]>::len);
         let width = (0.26 * (names * count) as f64).min(widest);
         let mut slots = Vec::new();
@@ -199,16 +210,19 @@ impl<'a> Frame<'a> {
         let Area { left, bottom, .. } = self.area;
         let axis = if side == Side::Left { &self.left } else { &self.bottom };
         axis.ticks.iter().map(move |(value, lines)| match side {
-            Side::Left => ((left, bottom - self.area.height() * axis.share(*value)), &lines[..]),
-            Side::Bottom => ((left + self.area.width() * axis.share(*value), bottom), &lines[..]),
+            Side::Left => ((left, bottom - self.area.height() * axis.fraction(*value)), &lines[..]),
+            Side::Bottom => {
+                ((left + self.area.width() * axis.fraction(*value), bottom), &lines[..])
+            }
         })
     }
 
     fn draw_grid(&self, canvas: &mut Canvas) {
         let has_x = !self.chart.form().has_height()
-            || self.is_sideways && self.panel.y.is_log() && !self.shares_places();
+            || self.is_horizontal && self.panel.y.is_log() && !self.has_grouped_series();
         let has_y = self.panel.y.names().is_none();
-        let [has_bottom, has_left] = if self.is_sideways { [has_y, has_x] } else { [has_x, has_y] };
+        let [has_bottom, has_left] =
+            if self.is_horizontal { [has_y, has_x] } else { [has_x, has_y] };
         let mut lines = Vec::new();
         if has_bottom {
             lines.extend(self.ticks(Side::Bottom).map(|(at, _)| vec![at, (at.0, self.area.top)]));
@@ -216,7 +230,7 @@ impl<'a> Frame<'a> {
         if has_left {
             lines.extend(self.ticks(Side::Left).map(|(at, _)| vec![at, (self.area.right, at.1)]));
         }
-        canvas.yielding(lines, GRID, 1.5, &[]);
+        canvas.lines_behind_text(lines, GRID, 1.5, &[]);
     }
 
     fn draw_axes(&self, canvas: &mut Canvas) {
@@ -226,16 +240,16 @@ impl<'a> Frame<'a> {
             None => canvas.line([(left, top), (left, bottom), (right, bottom)], SOFT_INK, 2.0),
         }
         for ((x, y), lines) in self.ticks(Side::Left) {
-            canvas.line([(x - TICK, y), (x, y)], SOFT_INK, 2.0);
+            canvas.line([(x - TICK_LENGTH, y), (x, y)], SOFT_INK, 2.0);
             let model = Text::new("", self.left.text_size, (x - self.left.gap(), y));
             canvas.write_lines(lines, &model.anchored(Anchor::End));
         }
         let (size, gap) = (self.bottom.text_size, self.bottom.gap());
         for ((x, y), lines) in self.ticks(Side::Bottom) {
-            canvas.line([(x, y), (x, y + TICK)], SOFT_INK, 2.0);
-            let middle = y + gap + lines.len() as f64 * size * LINE_PITCH / 2.0;
-            let model = match self.bottom.is_turned {
-                true => Text::new("", size, (x, y + gap + 1.0)).anchored(Anchor::End).turned(),
+            canvas.line([(x, y), (x, y + TICK_LENGTH)], SOFT_INK, 2.0);
+            let middle = y + gap + lines.len() as f64 * size * LINE_HEIGHT / 2.0;
+            let model = match self.bottom.is_rotated {
+                true => Text::new("", size, (x, y + gap + 1.0)).anchored(Anchor::End).rotated(),
                 false => Text::new("", size, (x, middle)),
             };
             canvas.write_lines(lines, &model);

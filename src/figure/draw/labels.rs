@@ -1,6 +1,6 @@
 //! Finding room inside a plot for labels, clear of its lines, its shapes and each other.
 
-use super::area::{Area, At, between, distance};
+use super::area::{Area, At, distance, lerp};
 use super::canvas::Canvas;
 use super::frame::Frame;
 use super::shape::Text;
@@ -11,9 +11,9 @@ use crate::figure::style::SOFT_INK;
 const SIDES: [At; 8] =
     [(1., 0.), (-1., 0.), (0., -1.), (0., 1.), (1., -1.), (-1., -1.), (1., 1.), (-1., 1.)];
 /// How much further away a label may stand, at the end of a thin line.
-const LEADERS: [f64; 5] = [0.0, 22.0, 48.0, 80.0, 120.0];
+const LEADER_LENGTHS: [f64; 5] = [0.0, 22.0, 48.0, 80.0, 120.0];
 /// Room is not sought for more labels than this, one by one.
-const MAX_SOUGHT: usize = 400;
+const MAX_PLACED_LABELS: usize = 400;
 
 impl Frame<'_> {
     /// Writes the labels of these points in one size, where `place` puts them. If they do not all
@@ -29,8 +29,8 @@ impl Frame<'_> {
         let text = |canvas: &Canvas, words: &str, point, own, size| {
             place(canvas, point, own, Text::new(words, size, (0.0, 0.0)))
         };
-        let largest = if self.is_sideways { self.left.text_size } else { f64::MAX };
-        for size in canvas.page.sizes().filter(|&size| size <= largest) {
+        let largest = if self.is_horizontal { self.left.text_size } else { f64::MAX };
+        for size in canvas.page.text_sizes().filter(|&size| size <= largest) {
             let all =
                 labelled.clone().map(|(it, point, own)| text(canvas, &it.words, point, own, size));
             if all.collect::<Option<_>>().is_some_and(|all| canvas.write_if_clear(all)) {
@@ -39,9 +39,11 @@ impl Frame<'_> {
         }
         let needed = labelled.filter(|(label, ..)| label.is_needed);
         for (number, (label, point, own)) in needed.enumerate() {
-            let text = text(canvas, &label.words, point, own, canvas.page.small(19.0));
-            if number >= MAX_SOUGHT || !text.is_some_and(|text| canvas.write_if_clear(vec![text])) {
-                canvas.unwritten.push(label.words.clone());
+            let text = text(canvas, &label.words, point, own, canvas.page.small_text_size(19.0));
+            if number >= MAX_PLACED_LABELS
+                || !text.is_some_and(|text| canvas.write_if_clear(vec![text]))
+            {
+                canvas.unplaced_labels.push(label.words.clone());
             }
         }
     }
@@ -49,25 +51,26 @@ impl Frame<'_> {
     /// Writes each point's label where it cannot be taken for another point's. Those that need no
     /// leader come first.
     pub fn write_beside_points(&self, canvas: &mut Canvas) {
-        let placed = self.panel.points().filter_map(|point| Some((point, self.inside(point)?)));
+        let placed =
+            self.panel.points().filter_map(|point| Some((point, self.visible_position(point)?)));
         let all: Vec<At> = placed.clone().map(|(_, at)| at).collect();
         let mut waiting: Vec<_> =
             placed.filter_map(|(point, at)| Some((point.label.as_ref()?, at))).collect();
-        let unsought = waiting.split_off(waiting.len().min(MAX_SOUGHT));
-        for leader in LEADERS {
+        let unsought = waiting.split_off(waiting.len().min(MAX_PLACED_LABELS));
+        for leader in LEADER_LENGTHS {
             waiting.retain(|&(label, at)| {
-                let text = Text::new(&label.words, canvas.page.small(21.0), at);
+                let text = Text::new(&label.words, canvas.page.small_text_size(21.0), at);
                 !self.write_for_point(canvas, &text, leader, &all)
             });
         }
         let needed = waiting.into_iter().chain(unsought).filter(|(label, _)| label.is_needed);
-        canvas.unwritten.extend(needed.map(|(label, _)| label.words.clone()));
+        canvas.unplaced_labels.extend(needed.map(|(label, _)| label.words.clone()));
     }
 
     /// Tries each side of the point where `text` is, at the end of a `leader` of this length.
     fn write_for_point(&self, canvas: &mut Canvas, text: &Text, leader: f64, all: &[At]) -> bool {
-        let (own, radius) = (text.at, canvas.page.marker * 1.2);
-        let away = canvas.page.marker * 2.2;
+        let (own, radius) = (text.position, canvas.page.marker_radius * 1.2);
+        let away = canvas.page.marker_radius * 2.2;
         let reach = 2.0 * (away + leader + canvas.bounds(text).width() + text.size);
         let around = Area::round(own, reach, reach);
         // No label could tell apart points that coincide.
@@ -76,7 +79,7 @@ impl Frame<'_> {
         SIDES.iter().any(|&side| {
             let (text, corner) = beside(canvas, text, side, away + leader);
             let bounds = canvas.bounds(&text);
-            let line = [between([own, corner], away * 0.6 / (away + leader)), corner];
+            let line = [lerp([own, corner], away * 0.6 / (away + leader)), corner];
             let misleads = |&other: &At| {
                 let gap = bounds.distance_to(other);
                 if leader == 0.0 {
@@ -84,36 +87,38 @@ impl Frame<'_> {
                     gap < away + text.size * 0.4
                         || distance(bounds.middle(), other) < distance(bounds.middle(), own)
                 } else {
-                    let is_crossed = Area::round(other, radius, radius).part_of(line).is_some();
+                    let is_crossed = Area::round(other, radius, radius).clip(line).is_some();
                     gap < away || is_crossed && distance(own, other) > away
                 }
             };
-            let is_written = canvas.fits_in(&text, self.area.grown(0.0, away))
+            let is_written = canvas.fits_in(&text, self.area.expanded(0.0, away))
                 && !others.iter().any(misleads)
                 && (leader == 0.0 || !canvas.crosses_text(line))
                 && canvas.write_if_clear(vec![text]);
             if is_written && leader > 0.0 {
-                canvas.keep_clear_of_line(&line);
-                canvas.yielding(vec![line.into()], SOFT_INK, 1.25, &[]);
+                canvas.add_line_obstacle(&line);
+                canvas.lines_behind_text(vec![line.into()], SOFT_INK, 1.25, &[]);
             }
             is_written
         })
     }
 
     /// Writes each guide's name beside it, as near its end as there is room. Returns whether there was.
-    pub fn name_guides(&self, canvas: &mut Canvas) -> bool {
-        let courses = Vec::from_iter(self.panel.guides.iter().map(|it| self.pieces(&it.points)));
-        courses.iter().flatten().for_each(|piece| canvas.keep_clear_of_line(piece));
+    pub fn label_guides(&self, canvas: &mut Canvas) -> bool {
+        let courses =
+            Vec::from_iter(self.panel.guides.iter().map(|it| self.clipped_polylines(&it.points)));
+        courses.iter().flatten().for_each(|piece| canvas.add_line_obstacle(piece));
         self.panel.guides.iter().zip(courses).all(|(guide, pieces)| {
             let words = guide.label.trim();
             let mut places = pieces.iter().flatten().rev();
             words.is_empty()
                 || pieces.is_empty()
                 || places.any(|&at| {
-                    let text = Text::new(words, canvas.page.small(21.0), at).coloured(SOFT_INK);
+                    let text =
+                        Text::new(words, canvas.page.small_text_size(21.0), at).coloured(SOFT_INK);
                     SIDES.iter().any(|&side| {
                         let (text, _) = beside(canvas, &text, side, 7.0);
-                        canvas.fits_in(&text, self.area.grown(0.0, 7.0))
+                        canvas.fits_in(&text, self.area.expanded(0.0, 7.0))
                             && canvas.write_if_clear(vec![text])
                     })
                 })
@@ -124,8 +129,9 @@ impl Frame<'_> {
 /// The text moved to one side of where it is, and its nearest point, which is `away` from there.
 fn beside(canvas: &Canvas, text: &Text, (across, down): At, away: f64) -> (Text, At) {
     let away = if across * down == 0.0 { away } else { away * 0.75 };
-    let corner = (text.at.0 + across * away, text.at.1 + down * away);
+    let corner = (text.position.0 + across * away, text.position.1 + down * away);
     let (bounds, mut moved) = (canvas.bounds(text), text.clone());
-    moved.at = (corner.0 + across * bounds.width() / 2.0, corner.1 + down * bounds.height() / 2.0);
+    moved.position =
+        (corner.0 + across * bounds.width() / 2.0, corner.1 + down * bounds.height() / 2.0);
     (moved, corner)
 }

@@ -49,24 +49,24 @@ pub enum Anchor {
 /// One line, centred on `at` from top to bottom.
 #[derive(Clone)]
 pub struct Text {
-    pub words: String,
+    pub content: String,
     pub size: f64,
-    pub at: At,
+    pub position: At,
     pub(super) anchor: Anchor,
     pub(super) colour: Colour,
     /// Whether it runs from the bottom upward.
-    pub(super) is_turned: bool,
+    pub(super) is_rotated: bool,
 }
 
 impl Text {
     pub fn new(words: &str, size: f64, at: At) -> Self {
         Self {
-            words: super::wrap::printable(words),
+            content: super::wrap::printable(words),
             size,
-            at,
+            position: at,
             anchor: Anchor::Middle,
             colour: INK,
-            is_turned: false,
+            is_rotated: false,
         }
     }
 
@@ -78,7 +78,7 @@ impl Text {
         Self { colour, ..self }
     }
 
-    pub fn turned(self) -> Self {
-        Self { is_turned: true, ..self }
+    pub fn rotated(self) -> Self {
+        Self { is_rotated: true, ..self }
     }
 }

@@ -18,14 +18,14 @@ use plotters_backend::{
 use super::area::At;
 use super::shape::{Anchor, Shape, Stroke};
 use crate::figure::font::{FALLBACK_FAMILY, FAMILY, Fonts};
-use crate::figure::page::{FINENESS, Page};
+use crate::figure::page::{Page, SVG_SCALE};
 use crate::figure::style::Colour;
 
 /// From the middle of a line of text down to its baseline, in sizes of its letters.
 const TO_BASELINE: f64 = 0.25;
 
 pub fn render(shapes: &[Shape], page: Page, fonts: &Fonts) -> String {
-    let backend = Rc::new(RefCell::new(Backend::new(page, fonts)));
+    let backend = Rc::new(RefCell::new(SvgBackend::new(page, fonts)));
     let surface = DrawingArea::from(&backend);
     let path = |fill, stroke, more: &str, steps: String| {
         backend.borrow_mut().path(fill, stroke, more, &steps);
@@ -35,11 +35,11 @@ pub fn render(shapes: &[Shape], page: Page, fonts: &Fonts) -> String {
         // Writing into a string cannot fail.
         drop(match shape {
             Shape::Rectangle { area, colour } => {
-                let corners = [(area.left, area.top), (area.right, area.bottom)].map(fine);
+                let corners = [(area.left, area.top), (area.right, area.bottom)].map(to_svg_units);
                 surface.draw(&Rectangle::new(corners, colour.filled()))
             }
             Shape::Polygon { corners, colour, opacity } => {
-                let corners: Vec<_> = corners.iter().copied().map(fine).collect();
+                let corners: Vec<_> = corners.iter().copied().map(to_svg_units).collect();
                 surface.draw(&Polygon::new(corners, colour.mix(*opacity).filled()))
             }
             Shape::Text(text) => {
@@ -49,40 +49,40 @@ pub fn render(shapes: &[Shape], page: Page, fonts: &Fonts) -> String {
                     Anchor::End => HPos::Right,
                 };
                 let turn =
-                    if text.is_turned { FontTransform::Rotate270 } else { FontTransform::None };
-                let font = (FAMILY, text.size * FINENESS).into_font().transform(turn);
+                    if text.is_rotated { FontTransform::Rotate270 } else { FontTransform::None };
+                let font = (FAMILY, text.size * SVG_SCALE).into_font().transform(turn);
                 let style = font.color(&text.colour).pos(Pos::new(across, VPos::Center));
-                surface.draw_text(&text.words, &style, fine(text.at))
+                surface.draw_text(&text.content, &style, to_svg_units(text.position))
             }
             // plotters has no styles for these three.
             Shape::Outlined { corners, fill, edge } => {
-                path(Some(*fill), *edge, "", line_steps(corners) + "Z")
+                path(Some(*fill), *edge, "", line_path_data(corners) + "Z")
             }
             Shape::Lines { pieces, stroke } => {
-                path(None, *stroke, "", pieces.iter().map(|piece| line_steps(piece)).collect())
+                path(None, *stroke, "", pieces.iter().map(|piece| line_path_data(piece)).collect())
             }
             Shape::Dots { centres, colour, diameter } => {
                 let stroke = Stroke { colour: *colour, width: *diameter, dashes: &[] };
-                path(None, stroke, r#" stroke-linecap="round""#, dot_steps(centres))
+                path(None, stroke, r#" stroke-linecap="round""#, dot_path_data(centres))
             }
         });
     }
     std::mem::take(&mut backend.borrow_mut().svg) + "</svg>\n"
 }
 
-fn fine((x, y): At) -> BackendCoord {
-    ((x * FINENESS).round() as i32, (y * FINENESS).round() as i32)
+fn to_svg_units((x, y): At) -> BackendCoord {
+    ((x * SVG_SCALE).round() as i32, (y * SVG_SCALE).round() as i32)
 }
 
-fn line_steps(points: &[At]) -> String {
-    let mut points: Vec<_> = points.iter().copied().map(fine).collect();
+fn line_path_data(points: &[At]) -> String {
+    let mut points: Vec<_> = points.iter().copied().map(to_svg_units).collect();
     points.dedup();
     "M".to_owned() + &points.iter().map(|(x, y)| format!("{x} {y} ")).collect::<String>()
 }
 
 /// Each dot is a very short stroke, given as a step from the last, which takes few bytes.
-fn dot_steps(centres: &[At]) -> String {
-    let mut centres: Vec<_> = centres.iter().copied().map(fine).collect();
+fn dot_path_data(centres: &[At]) -> String {
+    let mut centres: Vec<_> = centres.iter().copied().map(to_svg_units).collect();
     centres.sort_by_key(|&(x, y)| (y / 32, x));
     let mut last = (0, 0);
     let step = |(x, y)| {
@@ -96,22 +96,22 @@ fn hex((red, green, blue): (u8, u8, u8)) -> String {
     format!("#{red:02X}{green:02X}{blue:02X}")
 }
 
-fn fill(BackendColor { alpha, rgb }: BackendColor) -> String {
+fn fill_attributes(BackendColor { alpha, rgb }: BackendColor) -> String {
     let opacity = if alpha < 1.0 { format!(r#" opacity="{alpha}""#) } else { String::new() };
     format!(r#"fill="{}"{opacity}"#, hex(rgb))
 }
 
-struct Backend<'a> {
+struct SvgBackend<'a> {
     svg: String,
     size: (u32, u32),
     fonts: &'a Fonts,
 }
 
-type Outcome = Result<(), DrawingErrorKind<Infallible>>;
+type DrawResult = Result<(), DrawingErrorKind<Infallible>>;
 
-impl<'a> Backend<'a> {
+impl<'a> SvgBackend<'a> {
     fn new(page: Page, fonts: &'a Fonts) -> Self {
-        let (width, height) = fine((page.width, page.height));
+        let (width, height) = to_svg_units((page.width, page.height));
         let [across, down] = page.size.millimetres();
         let svg = format!(
             "<svg width=\"{across}mm\" height=\"{down}mm\" viewBox=\"0 0 {width} {height}\" \
@@ -122,7 +122,7 @@ impl<'a> Backend<'a> {
 
     /// `more` has any other attributes.
     fn path(&mut self, fill: Option<Colour>, stroke: Stroke, more: &str, steps: &str) {
-        let length = |widths: &f64| (widths * stroke.width * FINENESS).round().to_string();
+        let length = |widths: &f64| (widths * stroke.width * SVG_SCALE).round().to_string();
         let dashes = match stroke.dashes.iter().map(length).collect::<Vec<_>>().join(" ") {
             lengths if lengths.is_empty() => lengths,
             lengths => format!(r#" stroke-dasharray="{lengths}""#),
@@ -156,22 +156,22 @@ impl<'a> Backend<'a> {
     }
 }
 
-impl DrawingBackend for Backend<'_> {
+impl DrawingBackend for SvgBackend<'_> {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {
         self.size
     }
 
-    fn ensure_prepared(&mut self) -> Outcome {
+    fn ensure_prepared(&mut self) -> DrawResult {
         Ok(())
     }
 
-    fn present(&mut self) -> Outcome {
+    fn present(&mut self) -> DrawResult {
         Ok(())
     }
 
-    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> Outcome {
+    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> DrawResult {
         self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
     }
 
@@ -182,8 +182,8 @@ impl DrawingBackend for Backend<'_> {
         (right, bottom): BackendCoord,
         style: &S,
         _: bool,
-    ) -> Outcome {
-        let (width, height, fill) = (right - x, bottom - y, fill(style.color()));
+    ) -> DrawResult {
+        let (width, height, fill) = (right - x, bottom - y, fill_attributes(style.color()));
         self.svg +=
             &format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" {fill}/>\n");
         Ok(())
@@ -193,9 +193,9 @@ impl DrawingBackend for Backend<'_> {
         &mut self,
         corners: I,
         style: &S,
-    ) -> Outcome {
+    ) -> DrawResult {
         let points: String = corners.into_iter().map(|(x, y)| format!("{x},{y} ")).collect();
-        self.svg += &format!("<polygon {} points=\"{points}\"/>\n", fill(style.color()));
+        self.svg += &format!("<polygon {} points=\"{points}\"/>\n", fill_attributes(style.color()));
         Ok(())
     }
 
@@ -205,7 +205,7 @@ impl DrawingBackend for Backend<'_> {
         text: &str,
         style: &S,
         (x, y): BackendCoord,
-    ) -> Outcome {
+    ) -> DrawResult {
         let (anchor, before) = match style.anchor().h_pos {
             HPos::Left => ("start", 0.0),
             HPos::Center => ("middle", 0.5),
@@ -220,7 +220,7 @@ impl DrawingBackend for Backend<'_> {
             "<text x=\"{x}\" y=\"{}\" text-anchor=\"{anchor}\" font-family=\"{FAMILY}\" \
              font-size=\"{size}\" {}{turn}>{}</text>\n",
             f64::from(y) + TO_BASELINE * size,
-            fill(style.color()),
+            fill_attributes(style.color()),
             self.spans(text, size, x, before),
         );
         Ok(())

@@ -19,14 +19,14 @@ impl Fonts {
                         *line += &format!(" {word}")
                     }
                     _ if self.width(word, size) <= room => lines.push(word.to_owned()),
-                    _ => lines.extend(self.pieces(word, size, room)),
+                    _ => lines.extend(self.split_word(word, size, room)),
                 }
             }
         }
         lines
     }
 
-    fn pieces(&self, word: &str, size: f64, room: f64) -> Vec<String> {
+    fn split_word(&self, word: &str, size: f64, room: f64) -> Vec<String> {
         let mut pieces = Vec::new();
         let mut piece = String::new();
         for letter in word.chars() {
@@ -50,14 +50,17 @@ impl Fonts {
         if lines.len() > max_lines {
             let rest = lines.split_off(max_lines.max(1) - 1).join(" ");
             lines.extend(
-                self.pieces(&rest, size, room - size).into_iter().take(1).map(|start| start + "…"),
+                self.split_word(&rest, size, room - size)
+                    .into_iter()
+                    .take(1)
+                    .map(|start| start + "…"),
             );
         }
         lines
     }
 
     /// The width of the widest line.
-    pub fn widest(&self, lines: &[String], size: f64) -> f64 {
+    pub fn max_width(&self, lines: &[String], size: f64) -> f64 {
         lines.iter().map(|line| self.width(line, size)).fold(0.0, f64::max)
     }
 }

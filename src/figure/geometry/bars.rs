@@ -3,11 +3,11 @@
 use super::Geometry;
 use crate::figure::chart::{Chart, Label, Panel, Point, Series};
 use crate::figure::draw::area::Area;
-use crate::figure::draw::axis::spelled;
+use crate::figure::draw::axis::format_value;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::shape::{Anchor, Text};
-use crate::figure::style::{INK, Pen, WHITE, ink_on, lightness};
+use crate::figure::style::{INK, Pen, WHITE, lightness, text_colour_on};
 
 const MAX_VALUES: usize = 180;
 /// Of the place that a name has, the part that its bars take.
@@ -16,7 +16,7 @@ const WIDTH: f64 = 0.76;
 pub struct Bars;
 
 impl Geometry for Bars {
-    fn label(&self, chart: &mut Chart) {
+    fn add_labels(&self, chart: &mut Chart) {
         let shows_values = chart.has_room_for_values(MAX_VALUES);
         label_bars(chart, shows_values);
     }
@@ -37,22 +37,25 @@ impl Geometry for Bars {
         }
     }
 
-    fn write(&self, canvas: &mut Canvas, frame: &Frame) {
+    fn write_labels(&self, canvas: &mut Canvas, frame: &Frame) {
         let mut together = Vec::new();
         for (point, pen, slot) in frame.slots(WIDTH) {
             let Some(label) = &point.label else { continue };
             let bar = Area::between(
-                frame.at(slot[0], point.base),
-                frame.at(slot[1], point.top().unwrap_or(0.0)),
+                frame.position(slot[0], point.base),
+                frame.position(slot[1], point.top().unwrap_or(0.0)),
             );
-            let text = Text::new(&label.words, canvas.page.small(21.0), bar.middle());
-            let inside =
-                text.clone().coloured(ink_on(if point.is_hollow { WHITE } else { pen.colour }));
+            let text = Text::new(&label.words, canvas.page.small_text_size(21.0), bar.middle());
+            let inside = text.clone().coloured(text_colour_on(if point.is_hollow {
+                WHITE
+            } else {
+                pen.colour
+            }));
             let is_written = match is_cut(frame.panel, point) {
-                true if !frame.is_sideways => {
-                    canvas.write_if_clear(vec![at_the_end(frame, point, slot, text)])
+                true if !frame.is_horizontal => {
+                    canvas.write_if_clear(vec![beyond_bar_end(frame, point, slot, text)])
                         || !frame.panel.y.is_log()
-                            && canvas.write_within(inside.turned(), bar.grown(6.0, 0.0))
+                            && canvas.write_within(inside.rotated(), bar.expanded(6.0, 0.0))
                 }
                 false if frame.chart.is_stacked => canvas.write_within(inside, bar),
                 _ => {
@@ -61,17 +64,19 @@ impl Geometry for Bars {
                 }
             };
             if label.is_needed && !is_written {
-                canvas.unwritten.push(label.words.clone());
+                canvas.unplaced_labels.push(label.words.clone());
             }
         }
         frame.write_together(canvas, &together, |_, point, slot, text| {
-            Some(at_the_end(frame, point, slot, text))
+            Some(beyond_bar_end(frame, point, slot, text))
         });
     }
 
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
         match chart.panels[0].y.is_log() {
-            true => canvas.marker(series.pen, area.middle(), canvas.page.marker * 1.1, false),
+            true => {
+                canvas.marker(series.pen, area.middle(), canvas.page.marker_radius * 1.1, false)
+            }
             false => canvas.rectangle(area, series.pen.colour),
         }
     }
@@ -94,44 +99,45 @@ pub fn label_bars(chart: &mut Chart, shows_values: bool) {
                     other.x == point.x && other.base == top && other.y.is_some_and(|y| y != 0.0)
                 };
                 let is_last = y != 0.0 && !whole.points().any(stands_on_it);
-                let words = match (spelled(top, places), point.label.take()) {
+                let words = match (format_value(top, places), point.label.take()) {
                     (value, Some(own)) if own.words.contains(&value) => own.words,
                     (value, Some(own)) => format!("{value} ({})", own.words),
                     (value, None) => value,
                 };
-                point.label = is_last.then(|| Label::needed(words));
+                point.label = is_last.then(|| Label::required(words));
             } else if shows_values && top.is_finite() && (y != 0.0 || point.edges.is_none()) {
-                point.label = Some(Label::spare(spelled(y, places)));
+                point.label = Some(Label::optional(format_value(y, places)));
             }
         }
     }
 }
 
 fn draw_dot(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, middle: f64) {
-    let radius = canvas.page.marker * if frame.panel.points().count() > 40 { 0.7 } else { 1.3 };
+    let radius =
+        canvas.page.marker_radius * if frame.panel.points().count() > 40 { 0.7 } else { 1.3 };
     frame.draw_whisker(canvas, middle, point.band, pen.colour);
     if let Some(y) = point.y.filter(|&y| frame.panel.y.shows(y)) {
-        canvas.marker(pen, frame.at(middle, y), radius, point.is_hollow);
+        canvas.marker(pen, frame.position(middle, y), radius, point.is_hollow);
     }
 }
 
 fn draw_bar(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, [start, end]: [f64; 2]) {
     let y = point.y.unwrap_or(0.0);
     let [[foot, _], [_, head]] =
-        [point.base, point.base + y].map(|y| frame.across([start, end], y));
+        [point.base, point.base + y].map(|y| frame.bar_top([start, end], y));
     let mut bar = Area::between(foot, head);
     // It stands apart from the next, if there is room. However small its value, it shows.
-    let breadth = if frame.is_sideways { bar.height() } else { bar.width() };
+    let breadth = if frame.is_horizontal { bar.height() } else { bar.width() };
     let gap = if breadth > 8.0 { 0.75 } else { -0.25 };
     let least = if y > 0.0 && point.base == 0.0 { 2.5 } else { 0.0 };
-    if frame.is_sideways {
-        bar = Area { right: bar.right.max(bar.left + least), ..bar.grown(0.0, -gap) };
+    if frame.is_horizontal {
+        bar = Area { right: bar.right.max(bar.left + least), ..bar.expanded(0.0, -gap) };
     } else {
-        bar = Area { top: bar.top.min(bar.bottom - least), ..bar.grown(-gap, 0.0) };
+        bar = Area { top: bar.top.min(bar.bottom - least), ..bar.expanded(-gap, 0.0) };
     }
     if y != 0.0 {
         canvas.rectangle(bar, if point.is_hollow { WHITE } else { pen.colour });
-        canvas.keep_clear(bar);
+        canvas.add_obstacle(bar);
         if point.is_hollow {
             canvas.line(bar.outline(), pen.colour, 2.5);
         }
@@ -143,24 +149,24 @@ fn draw_bar(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, [start,
         && !point.is_hollow
         && (0.0..y).contains(&low)
     {
-        canvas.line([frame.at(middle, low), frame.at(middle, y)], WHITE, 2.0);
+        canvas.line([frame.position(middle, low), frame.position(middle, y)], WHITE, 2.0);
     }
 }
 
 /// Above a bar and its whisker, or to their right.
-fn at_the_end(frame: &Frame, point: &Point, [start, end]: [f64; 2], mut text: Text) -> Text {
+fn beyond_bar_end(frame: &Frame, point: &Point, [start, end]: [f64; 2], mut text: Text) -> Text {
     let is_dot = frame.panel.y.is_log();
-    let height = point.heights().fold(if is_dot { f64::MIN } else { 0.0 }, f64::max);
-    let (x, y) = frame.at(start.midpoint(end), height);
+    let height = point.y_values().fold(if is_dot { f64::MIN } else { 0.0 }, f64::max);
+    let (x, y) = frame.position(start.midpoint(end), height);
     let clearance = match is_dot {
         true if point.y.is_some_and(|y| y < frame.panel.y.span()[0]) => 26.0,
-        true => frame.chart.page.marker * 1.3 + 6.0,
+        true => frame.chart.page.marker_radius * 1.3 + 6.0,
         false => 6.0,
     };
-    if frame.is_sideways {
-        text.at = (x + clearance + 4.0, y);
+    if frame.is_horizontal {
+        text.position = (x + clearance + 4.0, y);
         return text.anchored(Anchor::Start);
     }
-    text.at = (x, y - clearance - text.size / 2.0);
+    text.position = (x, y - clearance - text.size / 2.0);
     text
 }

@@ -6,14 +6,14 @@ use crate::figure::chart::{Chart, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
-use crate::figure::style::{Colour, INK, WHITE, blend, ink_on};
+use crate::figure::style::{Colour, INK, WHITE, blend, text_colour_on};
 use crate::figure::terms::{Role, Terms};
 
 pub struct Boxes;
 
 impl Geometry for Boxes {
-    fn read(&self, terms: &mut Terms) -> Result<()> {
-        terms.refuse_aggregates()?;
+    fn complete_terms(&self, terms: &mut Terms) -> Result<()> {
+        terms.reject_aggregates()?;
         let y = terms.needed(Role::Y)?;
         let (counted, times) = match terms.weight {
             Some(_) => ("if(times > 0, it, null)", ", times"),
@@ -38,18 +38,22 @@ impl Geometry for Boxes {
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        let width = if frame.shares_places() { 0.76 } else { 0.55 };
+        let width = if frame.has_grouped_series() { 0.76 } else { 0.55 };
         for (point, pen, [start, end]) in frame.slots(width) {
             let Some((median, [q1, q3])) = point.y.zip(point.quartiles) else { continue };
-            let (fill, edge) = inks(canvas, pen.colour);
+            let (fill, edge) = box_colours(canvas, pen.colour);
             let [start, end] = [start + (end - start) * 0.08, end - (end - start) * 0.08];
             frame.draw_whisker(canvas, start.midpoint(end), point.band, edge);
-            let area = Area::between(frame.at(start, q1), frame.at(end, q3));
+            let area = Area::between(frame.position(start, q1), frame.position(end, q3));
             canvas.rectangle(area, fill);
             canvas.line(area.outline(), edge, 2.0);
-            canvas.keep_clear(area);
+            canvas.add_obstacle(area);
             if frame.panel.y.shows(median) {
-                canvas.line([frame.at(start, median), frame.at(end, median)], ink_on(fill), 3.5);
+                canvas.line(
+                    [frame.position(start, median), frame.position(end, median)],
+                    text_colour_on(fill),
+                    3.5,
+                );
             }
             frame.mark_if_cut(canvas, [start, end], q1);
             frame.mark_if_cut(canvas, [start, end], q3);
@@ -57,14 +61,14 @@ impl Geometry for Boxes {
     }
 
     fn draw_swatch(&self, canvas: &mut Canvas, _: &Chart, series: &Series, area: Area) {
-        let (fill, edge) = inks(canvas, series.pen.colour);
+        let (fill, edge) = box_colours(canvas, series.pen.colour);
         canvas.rectangle(area, fill);
         canvas.line(area.outline(), edge, 2.0);
     }
 }
 
 /// The inside of a box of this colour, and its edge.
-fn inks(canvas: &Canvas, colour: Colour) -> (Colour, Colour) {
+fn box_colours(canvas: &Canvas, colour: Colour) -> (Colour, Colour) {
     match canvas.page.is_grey {
         true => (blend(colour, WHITE, 0.35), INK),
         false => (blend(colour, WHITE, 0.6), colour),

@@ -10,16 +10,16 @@ use crate::figure::chart::{About, Chart, Point, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
-use crate::figure::terms::{Role, Terms, key_count, refilled, share_of};
+use crate::figure::terms::{Role, Terms, key_count, share_label, table_like};
 use crate::query::{Table, Value};
 
 pub struct Cumulative;
 
 impl Geometry for Cumulative {
-    fn read(&self, terms: &mut Terms) -> Result<()> {
-        terms.refuse_aggregates()?;
+    fn complete_terms(&self, terms: &mut Terms) -> Result<()> {
+        terms.reject_aggregates()?;
         if terms.roles.insert(Role::Y, terms.count()?).is_some() {
-            return Err(terms.figure.fail(
+            return Err(terms.figure.error(
                 "`y` makes no sense for mark = \"cumulative\", which counts rows; remove it, or use `weight`",
             ));
         }
@@ -28,7 +28,7 @@ impl Geometry for Cumulative {
 
     /// SQL gives the number of rows at each `x`, in ascending order. A row whose `x` is empty or
     /// infinite is in the whole but in no part, so its line ends below 100%.
-    fn sum_up(&self, terms: &Terms, counts: Table) -> Result<Table> {
+    fn aggregate(&self, terms: &Terms, counts: Table) -> Result<Table> {
         let x = key_count(&counts);
         let count = |cells: &[Value]| cells[x + 1].number().unwrap_or(0.0);
         let mut wholes: BTreeMap<Vec<Value>, [f64; 2]> = BTreeMap::new();
@@ -40,12 +40,12 @@ impl Geometry for Cumulative {
             if count(&cells) < 0.0 {
                 return Err(terms
                     .figure
-                    .fail("`weight` is below 0; give how often each row counts"));
+                    .error("`weight` is below 0; give how often each row counts"));
             }
             wholes.entry(cells[..x].to_vec()).or_default()[0] += count(&cells);
             Ok(())
         })?;
-        let mut shares = refilled(&counts, |shares| {
+        let mut shares = table_like(&counts, |shares| {
             counts.for_each_row(|mut cells| {
                 let Some([whole, part]) = wholes.get_mut(&cells[..x]) else { return Ok(()) };
                 match cells[x].number() {
@@ -62,22 +62,22 @@ impl Geometry for Cumulative {
                 shares.add(&cells)
             })
         })?;
-        shares.columns[x + 1].meaning = counts.columns[x + 1].meaning.as_deref().map(share_of);
+        shares.columns[x + 1].meaning = counts.columns[x + 1].meaning.as_deref().map(share_label);
         Ok(shares)
     }
 
     /// Makes the corners of the steps, and lets each line run on as far as any does.
-    fn spread(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
+    fn adjust_points(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
         let xs = panels.iter().flatten().flat_map(|series| &series.points).map(|point| point.x);
         let end = xs.fold(f64::MIN, f64::max);
         let xs = panels.iter().flatten().flat_map(|series| &series.points).map(|point| point.x);
-        let start = xs.filter(|&x| x > 0.0 || !figure.logs()[0]).fold(end, f64::min);
+        let start = xs.filter(|&x| x > 0.0 || !figure.log_axes()[0]).fold(end, f64::min);
         for series in panels.iter_mut().flatten() {
             if let [only @ Point { y: Some(0.0), .. }] = &mut series.points[..] {
                 only.x = start;
             }
             // A logarithmic axis does not show where a line was at 0.
-            let mut height = (figure.logs() == [false; 2]).then_some(0.0);
+            let mut height = (figure.log_axes() == [false; 2]).then_some(0.0);
             let mut corners = Vec::new();
             for point in std::mem::take(&mut series.points) {
                 corners.extend(height.map(|y| Point::at(point.x, y)));
@@ -92,7 +92,7 @@ impl Geometry for Cumulative {
         }
     }
 
-    fn label(&self, chart: &mut Chart) {
+    fn add_labels(&self, chart: &mut Chart) {
         let lines = chart.panels.iter().flat_map(|panel| &panel.series);
         if lines.filter_map(|line| line.points.last()?.y).any(|end| end < 100.0 - 1e-9) {
             let note = "What a line lacks of 100% was not solved, or has no value.";

@@ -9,13 +9,13 @@ use std::collections::BTreeMap;
 use super::Geometry;
 use super::bars::{Bars, label_bars};
 use crate::error::Result;
-use crate::figure::chart::{Chart, Point, Series, along, span_of, value_at};
+use crate::figure::chart::{Chart, Point, Series, along, min_max, value_at};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::axis::round_step;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::style::{WHITE, blend};
-use crate::figure::terms::{Role, Terms, key_count, refilled};
+use crate::figure::terms::{Role, Terms, key_count, table_like};
 use crate::figure::{Figure, Reach};
 use crate::query::{Table, Value};
 use crate::text::format::pluralize;
@@ -32,23 +32,23 @@ pub struct Histogram;
 
 impl Geometry for Histogram {
     /// `y` is another name for `weight`.
-    fn read(&self, terms: &mut Terms) -> Result<()> {
-        terms.refuse_aggregates()?;
+    fn complete_terms(&self, terms: &mut Terms) -> Result<()> {
+        terms.reject_aggregates()?;
         if let Some(y) = terms.roles.remove(&Role::Y)
             && terms.weight.replace(y).is_some()
         {
             return Err(terms
                 .figure
-                .fail("a histogram's `y` is its `weight`; remove one of the two"));
+                .error("a histogram's `y` is its `weight`; remove one of the two"));
         }
         terms.roles.insert(Role::Y, terms.count()?);
         Ok(())
     }
 
     /// From the number of rows at each `x` to that in each bin, whose middle `x` then is.
-    fn sum_up(&self, terms: &Terms, counts: Table) -> Result<Table> {
+    fn aggregate(&self, terms: &Terms, counts: Table) -> Result<Table> {
         let (figure, x) = (terms.figure, key_count(&counts));
-        let is_log = figure.logs()[0];
+        let is_log = figure.log_axes()[0];
         let position = |value: &Value| {
             let number = value.number().filter(|&x| x.abs() < 1e300 && (x > 0.0 || !is_log))?;
             let is_kept =
@@ -68,7 +68,7 @@ impl Geometry for Histogram {
             Some(width) if !is_log => {
                 Bins { start: 0.0, end: f64::INFINITY, width, slack: width / 2e6 }
             }
-            _ => Bins::fitting(&values, most, is_log),
+            _ => Bins::fit(&values, most, is_log),
         };
 
         let mut totals: BTreeMap<Vec<Value>, BTreeMap<i64, f64>> = BTreeMap::new();
@@ -76,9 +76,11 @@ impl Geometry for Histogram {
         counts.for_each_row(|cells| {
             let infinite = cells[x].number().filter(|x| x.is_infinite());
             let total = match position(&cells[x]).or(infinite) {
-                Some(at) => {
-                    totals.entry(cells[..x].to_vec()).or_default().entry(bins.of(at)).or_default()
-                }
+                Some(at) => totals
+                    .entry(cells[..x].to_vec())
+                    .or_default()
+                    .entry(bins.index_of(at))
+                    .or_default(),
                 None => &mut left_out,
             };
             *total += cells[x + 1].number().unwrap_or(0.0);
@@ -92,11 +94,11 @@ impl Geometry for Histogram {
         filled.dedup();
         if let (Some(first), Some(totals)) = (filled.first(), totals.values_mut().next())
             && filled.len() > 1
-            && !filled.windows(2).any(|pair| pair[0] + 1 == pair[1] && bins.is_whole(pair[1]))
+            && !filled.windows(2).any(|pair| pair[0] + 1 == pair[1] && bins.is_full_width(pair[1]))
         {
             totals.entry(first + 1).or_default();
         }
-        let mut table = refilled(&counts, |table| {
+        let mut table = table_like(&counts, |table| {
             for (keys, totals) in totals {
                 for (bin, total) in totals {
                     let middle = match INFINITE_BINS.contains(&bin) {
@@ -119,8 +121,8 @@ impl Geometry for Histogram {
     }
 
     /// The edges follow from the middles alone, so that the CSV file is enough to draw them.
-    fn spread(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
-        let is_log = figure.logs()[0];
+    fn adjust_points(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
+        let is_log = figure.log_axes()[0];
         let points = panels.iter_mut().flatten().flat_map(|series| &mut series.points);
         let (infinite, points): (Vec<_>, Vec<_>) = points.partition(|point| point.x.is_infinite());
         infinite.into_iter().for_each(|point| point.edges = Some([point.x; 2]));
@@ -129,7 +131,7 @@ impl Geometry for Histogram {
         all.dedup();
         let (mut width, last_width) = widths(&all);
         // A few steps far apart would fill the axis.
-        if let Some([low, high]) = span_of(Reach::all(&figure.x_reach))
+        if let Some([low, high]) = min_max(Reach::all(&figure.x_reach))
             && figure.tidy == Some(true)
             && high > low
         {
@@ -143,7 +145,7 @@ impl Geometry for Histogram {
         }
     }
 
-    fn label(&self, chart: &mut Chart) {
+    fn add_labels(&self, chart: &mut Chart) {
         let is_one = matches!(&chart.panels[..], [only] if only.series.len() == 1);
         let shows_values = is_one && chart.has_room_for_values(MAX_VALUES);
         label_bars(chart, shows_values);
@@ -156,8 +158,8 @@ impl Geometry for Histogram {
         }
     }
 
-    fn write(&self, canvas: &mut Canvas, frame: &Frame) {
-        Bars.write(canvas, frame);
+    fn write_labels(&self, canvas: &mut Canvas, frame: &Frame) {
+        Bars.write_labels(canvas, frame);
     }
 
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
@@ -193,7 +195,7 @@ struct Bins {
 
 impl Bins {
     /// `values` are different and ascending.
-    fn fitting(values: &[f64], most: f64, is_log: bool) -> Self {
+    fn fit(values: &[f64], most: f64, is_log: bool) -> Self {
         let [first, .., last] = *values else {
             let start = values.first().map_or(0.0, |only| only - 0.5);
             return Self { start, end: f64::INFINITY, width: 1.0, slack: 0.0 };
@@ -217,7 +219,7 @@ impl Bins {
     }
 
     /// A value at the very end is in the last bin.
-    fn of(&self, position: f64) -> i64 {
+    fn index_of(&self, position: f64) -> i64 {
         let last = ((self.end - self.start) / self.width - 1e-7).ceil().max(1.0) - 1.0;
         let bin = ((position + self.slack - self.start) / self.width).floor();
         (if bin.is_finite() { bin.min(last) } else { bin }) as i64
@@ -229,7 +231,7 @@ impl Bins {
         if excess > self.width * 1e-4 { excess } else { 0.0 }
     }
 
-    fn is_whole(&self, bin: i64) -> bool {
+    fn is_full_width(&self, bin: i64) -> bool {
         self.excess(bin) == 0.0
     }
 
@@ -246,8 +248,8 @@ fn is_overlaid(chart: &Chart) -> bool {
 
 fn draw_outline(canvas: &mut Canvas, frame: &Frame, series: &Series) {
     let edges = |bin: &Point| bin.edges.unwrap_or_default();
-    let corners = |bin: &Point| frame.across(edges(bin), bin.y.unwrap_or(0.0));
-    let floor = frame.at(0.0, 0.0).1;
+    let corners = |bin: &Point| frame.bar_top(edges(bin), bin.y.unwrap_or(0.0));
+    let floor = frame.position(0.0, 0.0).1;
     for bins in series.points.chunk_by(|a, b| corners(b)[0].0 - corners(a)[1].0 < 0.5) {
         let tops = Vec::from_iter(bins.iter().flat_map(corners));
         let outline =

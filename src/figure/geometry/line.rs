@@ -3,7 +3,7 @@
 use super::Geometry;
 use crate::figure::chart::{Chart, Label, Point, Series};
 use crate::figure::draw::area::{Area, At};
-use crate::figure::draw::axis::spelled;
+use crate::figure::draw::axis::format_value;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::style::BACKDROP;
@@ -11,16 +11,16 @@ use crate::figure::style::BACKDROP;
 /// Over names a slope means little, so this many points get their values.
 const MAX_VALUES: usize = 12;
 /// Of more lines than this, only some are drawn behind each panel's own.
-const MAX_IN_GREY: usize = 24;
+const MAX_BACKDROP_LINES: usize = 24;
 
 pub struct Line;
 
 impl Geometry for Line {
-    fn label(&self, chart: &mut Chart) {
+    fn add_labels(&self, chart: &mut Chart) {
         let has_names = chart.panels.iter().all(|panel| panel.x.names().is_some());
         if has_names && chart.has_room_for_values(MAX_VALUES) {
             for point in chart.points_mut().filter(|point| point.label.is_none()) {
-                point.label = point.y.map(|y| Label::spare(spelled(y, 2)));
+                point.label = point.y.map(|y| Label::optional(format_value(y, 2)));
             }
         }
     }
@@ -31,8 +31,10 @@ impl Geometry for Line {
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         let backdrop = frame.panel.backdrop.as_deref().unwrap_or_default();
-        for line in backdrop.iter().step_by(backdrop.len().div_ceil(MAX_IN_GREY).max(1)) {
-            for piece in stretches(frame, line).flat_map(|points| frame.pieces(points)) {
+        for line in backdrop.iter().step_by(backdrop.len().div_ceil(MAX_BACKDROP_LINES).max(1)) {
+            for piece in
+                unbroken_runs(frame, line).flat_map(|points| frame.clipped_polylines(points))
+            {
                 canvas.line(piece, BACKDROP, 2.0);
             }
         }
@@ -46,19 +48,19 @@ impl Geometry for Line {
             return canvas.rectangle(area, pen.colour);
         }
         if chart.is_ordered {
-            canvas.dashed(area.across(), pen.colour, page.line, pen.dashes);
+            canvas.dashed(area.across(), pen.colour, page.line_width, pen.dashes);
         }
         if chart.mark.nature().has_markers {
-            canvas.marker(pen, area.middle(), page.marker, false);
+            canvas.marker(pen, area.middle(), page.marker_radius, false);
         }
     }
 }
 
 /// A line breaks where it has no point or an infinite one, rather than suggest one. Nor does it suggest an order.
-fn stretches<'s>(frame: &Frame, series: &'s Series) -> impl Iterator<Item = &'s [Point]> {
+fn unbroken_runs<'s>(frame: &Frame, series: &'s Series) -> impl Iterator<Item = &'s [Point]> {
     let (has_names, is_ordered) = (frame.panel.x.names().is_some(), frame.chart.is_ordered);
     let is_shown = |point: &Point| {
-        point.heights().next().is_some()
+        point.y_values().next().is_some()
             && point.x.is_finite()
             && point.y.is_none_or(f64::is_finite)
     };
@@ -79,9 +81,9 @@ fn draw_band(canvas: &mut Canvas, frame: &Frame, series: &Series) {
         _ => 0.18,
     };
     let lacks_one = |point: &Point| point.band.is_none() || !frame.panel.x.holds(point.x);
-    for points in stretches(frame, series).flat_map(|points| points.split(lacks_one)) {
+    for points in unbroken_runs(frame, series).flat_map(|points| points.split(lacks_one)) {
         let edge = |end: usize| {
-            points.iter().filter_map(move |point| Some(frame.at(point.x, point.band?[end])))
+            points.iter().filter_map(move |point| Some(frame.position(point.x, point.band?[end])))
         };
         let mut corners = Vec::from_iter(edge(0).chain(edge(1).rev()));
         if let [(x, low), (_, high)] = corners[..] {
@@ -96,18 +98,21 @@ fn draw_band(canvas: &mut Canvas, frame: &Frame, series: &Series) {
 /// A line with very many points marks only some.
 fn draw_line(canvas: &mut Canvas, frame: &Frame, series: &Series) {
     let (pen, page, has_markers) = (series.pen, canvas.page, frame.chart.mark.nature().has_markers);
-    let is_dense = has_markers && series.points.len() as f64 > frame.area.width() / page.marker;
-    let width = if is_dense { page.line * 0.7 } else { page.line };
+    let is_dense =
+        has_markers && series.points.len() as f64 > frame.area.width() / page.marker_radius;
+    let width = if is_dense { page.line_width * 0.7 } else { page.line_width };
     let is_apart = |a: At, b: At| match is_dense {
-        true => (a.0 - b.0).abs() >= page.marker * 16.0,
-        false => (a.0 - b.0).abs().max((a.1 - b.1).abs()) >= page.marker * 2.6,
+        true => (a.0 - b.0).abs() >= page.marker_radius * 16.0,
+        false => (a.0 - b.0).abs().max((a.1 - b.1).abs()) >= page.marker_radius * 2.6,
     };
     let mut marked: Option<At> = None;
-    for points in stretches(frame, series) {
+    for points in unbroken_runs(frame, series) {
         frame.draw_cut_line(canvas, points, pen, width);
-        for (point, at) in points.iter().filter_map(|point| Some((point, frame.inside(point)?))) {
+        for (point, at) in
+            points.iter().filter_map(|point| Some((point, frame.visible_position(point)?)))
+        {
             if points.len() == 1 || has_markers && marked.is_none_or(|last| is_apart(last, at)) {
-                canvas.marker(pen, at, page.marker, point.is_hollow);
+                canvas.marker(pen, at, page.marker_radius, point.is_hollow);
                 marked = Some(at);
             }
         }

@@ -33,22 +33,22 @@ pub fn of(mark: Mark) -> &'static dyn Geometry {
 /// The methods are in the order in which a figure needs them.
 pub trait Geometry {
     /// Completes what SQL is asked for. Usually a figure without `y` counts its rows.
-    fn read(&self, terms: &mut Terms) -> Result<()> {
+    fn complete_terms(&self, terms: &mut Terms) -> Result<()> {
         let count = terms.count()?;
         terms.roles.entry(Role::Y).or_insert(count);
         Ok(())
     }
 
     /// From SQL's answer to the rows of the figure's CSV file.
-    fn sum_up(&self, _: &Terms, answer: Table) -> Result<Table> {
+    fn aggregate(&self, _: &Terms, answer: Table) -> Result<Table> {
         Ok(answer)
     }
 
     /// Settles how far the points of each panel's series reach, before the axes are chosen.
-    fn spread(&self, _: &Figure, _panels: &mut [Vec<Series>]) {}
+    fn adjust_points(&self, _: &Figure, _panels: &mut [Vec<Series>]) {}
 
     /// Gives the points any words that the figure has not.
-    fn label(&self, _: &mut Chart) {}
+    fn add_labels(&self, _: &mut Chart) {}
 
     fn band_note(&self, low: &str, high: &str) -> String {
         format!("A whisker runs from {low} to {high}.")
@@ -57,7 +57,7 @@ pub trait Geometry {
     fn draw(&self, canvas: &mut Canvas, frame: &Frame);
 
     /// Writes the points' labels, once all the panels are drawn.
-    fn write(&self, canvas: &mut Canvas, frame: &Frame) {
+    fn write_labels(&self, canvas: &mut Canvas, frame: &Frame) {
         frame.write_beside_points(canvas);
     }
 

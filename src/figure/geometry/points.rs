@@ -9,22 +9,22 @@ use crate::figure::draw::frame::Frame;
 use crate::figure::terms::{Role, Terms};
 
 /// Twice the cells in which many points are thinned.
-const DOT: f64 = 6.5;
+const DOT_DIAMETER: f64 = 6.5;
 
 pub struct Scatter;
 
 impl Geometry for Scatter {
-    fn read(&self, terms: &mut Terms) -> Result<()> {
+    fn complete_terms(&self, terms: &mut Terms) -> Result<()> {
         terms.needed(Role::Y).map(drop)
     }
 
     /// Where each series is one point, its name stands beside it.
-    fn label(&self, chart: &mut Chart) {
+    fn add_labels(&self, chart: &mut Chart) {
         for panel in chart.panels.iter_mut().filter(|panel| panel.x.names().is_none()) {
             if panel.series.iter().all(|series| series.points.len() <= 1) {
-                for Series { brief, points, .. } in &mut panel.series {
+                for Series { short_label: brief, points, .. } in &mut panel.series {
                     for point in points.iter_mut().filter(|point| point.label.is_none()) {
-                        point.label = Some(Label::spare(brief.clone()));
+                        point.label = Some(Label::optional(brief.clone()));
                     }
                 }
             }
@@ -33,12 +33,14 @@ impl Geometry for Scatter {
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         let radius =
-            canvas.page.marker * if frame.panel.points().count() > 200 { 0.65 } else { 1.1 };
+            canvas.page.marker_radius * if frame.panel.points().count() > 200 { 0.65 } else { 1.1 };
         for series in &frame.panel.series {
-            let placed =
-                series.points.iter().filter_map(|point| Some((point, frame.inside(point)?)));
+            let placed = series
+                .points
+                .iter()
+                .filter_map(|point| Some((point, frame.visible_position(point)?)));
             if frame.chart.is_crowded {
-                canvas.dots(placed.map(|(_, at)| at), series.pen.colour, DOT);
+                canvas.dots(placed.map(|(_, at)| at), series.pen.colour, DOT_DIAMETER);
                 continue;
             }
             for (point, at) in placed {
@@ -51,8 +53,10 @@ impl Geometry for Scatter {
 
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
         match chart.is_crowded {
-            true => canvas.dots([area.middle()], series.pen.colour, DOT * 2.0),
-            false => canvas.marker(series.pen, area.middle(), canvas.page.marker * 1.1, false),
+            true => canvas.dots([area.middle()], series.pen.colour, DOT_DIAMETER * 2.0),
+            false => {
+                canvas.marker(series.pen, area.middle(), canvas.page.marker_radius * 1.1, false)
+            }
         }
     }
 }

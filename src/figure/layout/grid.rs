@@ -3,19 +3,19 @@
 use crate::error::{Error, Result};
 use crate::figure::chart::{Axis, Chart, Panel, Point};
 use crate::figure::draw::area::Area;
-use crate::figure::draw::axis::{Fitted, Room, Side};
-use crate::figure::draw::canvas::{Canvas, LINE_PITCH, no_room};
+use crate::figure::draw::axis::{AxisSpace, FittedAxis, Side};
+use crate::figure::draw::canvas::{Canvas, LINE_HEIGHT, no_room_error};
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::shape::{Anchor, Text};
 use crate::text::format::pluralize;
 
 /// The width and the height of the smallest plot that can be read.
-const SMALLEST_PLOT: [f64; 2] = [110.0, 45.0];
+const MIN_PLOT_SIZE: [f64; 2] = [110.0, 45.0];
 
 struct Grid<'a> {
     chart: &'a Chart,
-    across: usize,
-    is_sideways: bool,
+    columns: usize,
+    is_horizontal: bool,
     /// Inside the axes' labels.
     area: Area,
     /// Of the ticks.
@@ -32,7 +32,7 @@ struct AxisLabels {
 
 /// The size of each plot, and the room round it.
 #[derive(Default)]
-struct Plots {
+struct PlotSizes {
     width: f64,
     height: f64,
     /// Before the first column, and between columns.
@@ -46,7 +46,7 @@ struct Plots {
 }
 
 /// The number of columns that gives the panels the best shape, with few places empty.
-pub fn best_across(panels: usize, area: Area) -> usize {
+pub fn best_column_count(panels: usize, area: Area) -> usize {
     let cost = |&across: &usize| {
         let rows = panels.div_ceil(across);
         let aspect = (area.width() / across as f64) / (area.height() / rows as f64);
@@ -63,56 +63,61 @@ pub fn lay_out<'a>(
     area: Area,
 ) -> Result<Vec<Frame<'a>>> {
     let page = canvas.page;
-    let is_sideways = is_sideways(canvas, chart, area.width() / across as f64);
-    let text_size = if chart.panels.len() > 2 { page.small(19.0) } else { page.tick };
-    let mut grid = Grid { chart, across, is_sideways, area, text_size };
+    let is_sideways = is_horizontal(canvas, chart, area.width() / across as f64);
+    let text_size = if chart.panels.len() > 2 { page.small_text_size(19.0) } else { page.tick };
+    let mut grid = Grid { chart, columns: across, is_horizontal: is_sideways, area, text_size };
     let labels = grid.make_room_for_labels(canvas)?;
-    let rough = Plots {
+    let rough = PlotSizes {
         width: grid.area.width() / across as f64,
         height: grid.area.height() / grid.rows(),
-        ..Plots::default()
+        ..PlotSizes::default()
     };
     // Each axis depends a little on the other, so both are fitted roughly first.
     let spare = grid.area.left - area.left;
     let plots = grid.measure(canvas, &grid.measure(canvas, &rough, spare)?, spare)?;
     grid.check_size(canvas, plots.width, plots.height)?;
-    let mut frames = grid.place(canvas, &plots)?;
+    let mut frames = grid.place_frames(canvas, &plots)?;
     grid.make_room_for_values(canvas, &mut frames)?;
     grid.write_labels(canvas, &labels, &frames, area);
     Ok(frames)
 }
 
 /// Bars and boxes lie on their sides if their names would not fit beneath them.
-fn is_sideways(canvas: &Canvas, chart: &Chart, width: f64) -> bool {
+fn is_horizontal(canvas: &Canvas, chart: &Chart, width: f64) -> bool {
     let (x, size) = (&chart.panels[0].x, canvas.page.tick);
-    let room =
-        Room { side: Side::Bottom, length: width - 7.0 * size, depth: 2.4 * size, text_size: size };
-    let is_crowded = x.named_numbers().is_none()
-        && x.names().is_some_and(|it| Fitted::each_named(canvas, it, room, size, false).is_none());
+    let room = AxisSpace {
+        side: Side::Bottom,
+        length: width - 7.0 * size,
+        depth: 2.4 * size,
+        text_size: size,
+    };
+    let is_crowded = x.numeric_categories().is_none()
+        && x.names()
+            .is_some_and(|it| FittedAxis::with_all_names(canvas, it, room, size, false).is_none());
     let has_one_measure = chart.panels.iter().all(|it| it.y.label == chart.panels[0].y.label);
-    has_one_measure && (chart.has_rows || chart.mark.nature().may_lie && is_crowded)
+    has_one_measure && (chart.has_rows || chart.mark.nature().may_be_horizontal && is_crowded)
 }
 
 /// What a label of so many lines takes.
-fn depth_of(lines: usize, size: f64) -> f64 {
-    if lines == 0 { 0.0 } else { (lines as f64 * LINE_PITCH + 0.3) * size }
+fn label_depth(lines: usize, size: f64) -> f64 {
+    if lines == 0 { 0.0 } else { (lines as f64 * LINE_HEIGHT + 0.3) * size }
 }
 
 impl<'a> Grid<'a> {
     fn rows(&self) -> f64 {
-        self.chart.panels.len().div_ceil(self.across) as f64
+        self.chart.panels.len().div_ceil(self.columns) as f64
     }
 
     fn axis(&self, panel: &'a Panel, side: Side) -> &'a Axis {
-        if (side == Side::Bottom) != self.is_sideways { &panel.x } else { &panel.y }
+        if (side == Side::Bottom) != self.is_horizontal { &panel.x } else { &panel.y }
     }
 
     /// The panel to the left, or beneath.
     fn neighbour(&self, place: usize, side: Side) -> Option<&'a Panel> {
         match side {
-            Side::Left if place.is_multiple_of(self.across) => None,
+            Side::Left if place.is_multiple_of(self.columns) => None,
             Side::Left => self.chart.panels.get(place - 1),
-            Side::Bottom => self.chart.panels.get(place + self.across),
+            Side::Bottom => self.chart.panels.get(place + self.columns),
         }
     }
 
@@ -123,28 +128,28 @@ impl<'a> Grid<'a> {
     }
 
     fn too_small(&self) -> Error {
-        no_room(
+        no_room_error(
             format!("there is no room for {}", pluralize(self.chart.panels.len(), "plot")),
             "keep fewer panels or series, shorten the words, set title = \"\" and notes = false",
         )
     }
 
     fn check_size(&self, canvas: &Canvas, width: f64, height: f64) -> Result<()> {
-        let is_legible = width >= SMALLEST_PLOT[0] && height >= SMALLEST_PLOT[1];
+        let is_legible = width >= MIN_PLOT_SIZE[0] && height >= MIN_PLOT_SIZE[1];
         if is_legible || canvas.page.is_lenient() { Ok(()) } else { Err(self.too_small()) }
     }
 
     fn make_room_for_labels(&mut self, canvas: &Canvas) -> Result<AxisLabels> {
         let (page, panels) = (canvas.page, &self.chart.panels);
         let bottom = &self.axis(&panels[0], Side::Bottom).label;
-        let bottom = canvas.wrapped_heading(bottom, page.label, self.area.width() * 0.85);
-        self.area.bottom -= depth_of(bottom.len(), page.label);
+        let bottom = canvas.wrapped_heading(bottom, page.label_size, self.area.width() * 0.85);
+        self.area.bottom -= label_depth(bottom.len(), page.label_size);
         let label = |panel| &self.axis(panel, Side::Left).label;
         let groups = Vec::from_iter(
             panels
                 .chunk_by(|a, b| self.axis(a, Side::Left).label == self.axis(b, Side::Left).label),
         );
-        let left_size = if groups.len() > 1 { page.small(19.0) } else { page.label };
+        let left_size = if groups.len() > 1 { page.small_text_size(19.0) } else { page.label_size };
         let room = ((self.area.height() - 2.0 * page.tick) / groups.len() as f64).max(left_size);
         let mut left = Vec::new();
         for group in groups {
@@ -158,20 +163,20 @@ impl<'a> Grid<'a> {
             left.push((group.len(), canvas.fonts.wrapped(words, left_size, room)));
         }
         let lines = left.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0);
-        self.area.left += depth_of(lines, left_size);
+        self.area.left += label_depth(lines, left_size);
         self.check_size(canvas, self.area.width(), self.area.height())?;
         Ok(AxisLabels { bottom, left, left_size })
     }
 
     /// Each panel's axis on one side. One that is shared has no texts.
-    fn fit(&self, canvas: &Canvas, side: Side, length: f64) -> Result<Vec<Fitted>> {
+    fn fit(&self, canvas: &Canvas, side: Side, length: f64) -> Result<Vec<FittedAxis>> {
         let depth = match side {
-            Side::Left => self.area.width() / self.across as f64 * 0.45,
+            Side::Left => self.area.width() / self.columns as f64 * 0.45,
             Side::Bottom => self.area.height() / self.rows() * 0.4,
         };
-        let room = Room { side, length: length.max(1.0), depth, text_size: self.text_size };
+        let room = AxisSpace { side, length: length.max(1.0), depth, text_size: self.text_size };
         let fit = |(place, panel): (usize, &'a Panel)| {
-            let mut fitted = Fitted::new(canvas, &self.axis(panel, side).scale, room)?;
+            let mut fitted = FittedAxis::new(canvas, &self.axis(panel, side).scale, room)?;
             if self.is_shared(place, side) {
                 fitted.ticks.iter_mut().for_each(|(_, lines)| lines.clear());
             }
@@ -181,7 +186,7 @@ impl<'a> Grid<'a> {
     }
 
     /// What the ticks take at the edge, and what they take between panels.
-    fn depths(&self, canvas: &Canvas, axes: &[Fitted], side: Side) -> [f64; 2] {
+    fn depths(&self, canvas: &Canvas, axes: &[FittedAxis], side: Side) -> [f64; 2] {
         let own = axes.iter().enumerate().filter(|&(place, _)| !self.is_shared(place, side));
         own.fold([0.0; 2], |[edge, inner], (place, axis)| {
             let depth = axis.depth(canvas, side) + axis.gap();
@@ -193,9 +198,9 @@ impl<'a> Grid<'a> {
     }
 
     /// The plots that fit beside the axes of `rough` ones. Ticks may use `spare` room to the left.
-    fn measure(&self, canvas: &Canvas, rough: &Plots, spare: f64) -> Result<Plots> {
+    fn measure(&self, canvas: &Canvas, rough: &PlotSizes, spare: f64) -> Result<PlotSizes> {
         let (page, panels, size) = (canvas.page, &self.chart.panels, self.text_size);
-        let (across, rows) = (self.across as f64, self.rows());
+        let (across, rows) = (self.columns as f64, self.rows());
         let lefts = self.fit(canvas, Side::Left, rough.height)?;
         let [gutter, inner] = self.depths(canvas, &lefts, Side::Left);
         let width = (self.area.width() - gutter - (across - 1.0) * (inner + size)) / across;
@@ -216,16 +221,16 @@ impl<'a> Grid<'a> {
 
         let fits =
             |&size: &f64| panels.iter().all(|it| canvas.fonts.width(&it.title, size) <= width);
-        let title_size = page.sizes().find(fits).unwrap_or(page.small(17.0));
+        let title_size = page.text_sizes().find(fits).unwrap_or(page.small_text_size(17.0));
         let title =
             |it: &Panel| canvas.wrapped_heading(&it.title, title_size, width.max(title_size));
         let titles = Vec::from_iter(panels.iter().map(title));
-        let title_depth = depth_of(titles.iter().map(Vec::len).max().unwrap_or(0), title_size);
+        let title_depth = label_depth(titles.iter().map(Vec::len).max().unwrap_or(0), title_size);
         let above = title_depth.max(size * 0.6) + self.headroom();
         let [ticks, between] =
             self.depths(canvas, &bottoms, Side::Bottom).map(|depth| depth.max(size * 0.55));
         let height = (self.area.height() - ticks + between) / rows - above - between;
-        Ok(Plots { width, height, gutter, gap, above, between, titles, title_size })
+        Ok(PlotSizes { width, height, gutter, gap, above, between, titles, title_size })
     }
 
     /// Above a plot, for the labels of its highest points.
@@ -235,7 +240,7 @@ impl<'a> Grid<'a> {
                 panel.points().filter(|it| it.label.is_some()).filter_map(Point::top).peekable();
             let is_above = tops.peek().is_some() && !self.chart.is_stacked;
             match tops.any(|top| top > panel.y.span()[1] + 1e-9 && self.chart.form().has_height()) {
-                _ if self.is_sideways || self.chart.shades.is_some() => 0.0,
+                _ if self.is_horizontal || self.chart.colour_scale.is_some() => 0.0,
                 true => 1.3,
                 false if is_above => 0.6,
                 false => 0.0,
@@ -245,35 +250,35 @@ impl<'a> Grid<'a> {
         share * self.chart.page.tick
     }
 
-    fn place(&self, canvas: &mut Canvas, plots: &Plots) -> Result<Vec<Frame<'a>>> {
-        let Plots { width, height, gutter, gap, above, between, title_size, .. } = *plots;
-        let (chart, is_sideways, headroom) = (self.chart, self.is_sideways, self.headroom());
+    fn place_frames(&self, canvas: &mut Canvas, plots: &PlotSizes) -> Result<Vec<Frame<'a>>> {
+        let PlotSizes { width, height, gutter, gap, above, between, title_size, .. } = *plots;
+        let (chart, is_sideways, headroom) = (self.chart, self.is_horizontal, self.headroom());
         let bottoms = self.fit(canvas, Side::Bottom, width)?;
         let axes = bottoms.into_iter().zip(self.fit(canvas, Side::Left, height)?);
         let mut frames = Vec::new();
         for (place, (panel, (bottom, left))) in chart.panels.iter().zip(axes).enumerate() {
-            let x = self.area.left + gutter + (place % self.across) as f64 * (width + gap);
+            let x = self.area.left + gutter + (place % self.columns) as f64 * (width + gap);
             let y =
-                self.area.top + (place / self.across) as f64 * (above + height + between) + above;
+                self.area.top + (place / self.columns) as f64 * (above + height + between) + above;
             let title = &plots.titles[place];
-            let at = (x, y - headroom - depth_of(title.len(), title_size) / 2.0);
+            let at = (x, y - headroom - label_depth(title.len(), title_size) / 2.0);
             canvas.write_lines(title, &Text::new("", title_size, at).anchored(Anchor::Start));
             let area = Area::between((x, y), (x + width, y + height));
-            frames.push(Frame { chart, panel, area, is_sideways, bottom, left });
+            frames.push(Frame { chart, panel, area, is_horizontal: is_sideways, bottom, left });
         }
         Ok(frames)
     }
 
     /// Shortens sideways plots, so that the labels at the ends of their bars end within them.
     fn make_room_for_values(&self, canvas: &Canvas, frames: &mut [Frame]) -> Result<()> {
-        if !self.is_sideways {
+        if !self.is_horizontal {
             return Ok(());
         }
         let full = frames[0].area.width();
         let mut length = full;
         for frame in &*frames {
             for point in frame.panel.points() {
-                let share = point.heights().map(|y| frame.bottom.share(y)).fold(1e-6, f64::max);
+                let share = point.y_values().map(|y| frame.bottom.fraction(y)).fold(1e-6, f64::max);
                 if let Some(label) = &point.label {
                     let width = canvas.fonts.width(&label.words, frame.left.text_size);
                     length = length.min((full - 26.0 - width) / share).max(full / 3.0);
@@ -294,34 +299,34 @@ impl<'a> Grid<'a> {
         frames: &[Frame],
         whole: Area,
     ) {
-        let size = canvas.page.label;
+        let size = canvas.page.label_size;
         let right = frames.iter().map(|frame| frame.area.right).fold(0.0, f64::max);
-        let half = canvas.fonts.widest(&labels.bottom, size) / 2.0;
+        let half = canvas.fonts.max_width(&labels.bottom, size) / 2.0;
         let x = frames[0].area.left.midpoint(right).min(whole.right - half).max(whole.left + half);
-        let y = self.area.bottom + depth_of(labels.bottom.len(), size) * 0.55;
+        let y = self.area.bottom + label_depth(labels.bottom.len(), size) * 0.55;
         canvas.write_lines(&labels.bottom, &Text::new("", size, (x, y)));
 
         let (size, mut first) = (labels.left_size, 0);
         for (panels, lines) in &labels.left {
-            let half = canvas.fonts.widest(lines, size) / 2.0;
+            let half = canvas.fonts.max_width(lines, size) / 2.0;
             let middle = frames[first].area.top.midpoint(frames[first + panels - 1].area.bottom);
-            let x = whole.left + lines.len() as f64 * size * LINE_PITCH / 2.0;
+            let x = whole.left + lines.len() as f64 * size * LINE_HEIGHT / 2.0;
             let y = middle.min(self.area.bottom - half).max(self.area.top + half);
-            canvas.write_lines(lines, &Text::new("", size, (x, y)).turned());
+            canvas.write_lines(lines, &Text::new("", size, (x, y)).rotated());
             first += panels;
         }
     }
 }
 
 /// How far the texts of axes of this length stick out at their start, and at their end.
-fn overhangs(canvas: &Canvas, axes: &[Fitted], length: f64) -> [f64; 2] {
+fn overhangs(canvas: &Canvas, axes: &[FittedAxis], length: f64) -> [f64; 2] {
     let ticks = axes.iter().flat_map(|axis| axis.ticks.iter().map(move |tick| (axis, tick)));
-    ticks.fold([0.0, canvas.page.marker], |[before, after], (axis, (value, lines))| {
-        let width = match axis.is_turned {
+    ticks.fold([0.0, canvas.page.marker_radius], |[before, after], (axis, (value, lines))| {
+        let width = match axis.is_rotated {
             true => lines.len() as f64 * axis.text_size,
-            false => canvas.fonts.widest(lines, axis.text_size),
+            false => canvas.fonts.max_width(lines, axis.text_size),
         };
-        let along = axis.share(*value) * length;
+        let along = axis.fraction(*value) * length;
         [before.max(width / 2.0 - along), after.max(width / 2.0 - (length - along))]
     })
 }

@@ -2,25 +2,25 @@
 
 use crate::error::Result;
 use crate::figure::arrange::MAX_LINES;
-use crate::figure::chart::{Chart, Panel, Series, Shades};
+use crate::figure::chart::{Chart, ColourScale, Panel, Series};
 use crate::figure::draw::area::{Area, At};
-use crate::figure::draw::axis::{Fitted, Room, Side};
-use crate::figure::draw::canvas::{Canvas, LINE_PITCH, no_room};
+use crate::figure::draw::axis::{AxisSpace, FittedAxis, Side};
+use crate::figure::draw::canvas::{Canvas, LINE_HEIGHT, no_room_error};
 use crate::figure::draw::frame::{Frame, GUIDE_WIDTH};
 use crate::figure::draw::shape::{Anchor, Text};
 use crate::figure::geometry;
 use crate::figure::marks::Form;
 use crate::figure::style::{Colour, Pen, SOFT_INK};
 
-const WIDEST_NAME: f64 = 320.0;
+const MAX_NAME_WIDTH: f64 = 320.0;
 /// The gap from the plot to the names of its lines.
 const LEADER: f64 = 70.0;
 
 /// Where the names of the guides stand.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum GuideNames {
+pub enum GuideLabels {
     Beside,
-    InKey,
+    InLegend,
 }
 
 #[derive(Clone, Copy)]
@@ -34,29 +34,30 @@ enum Swatch<'a> {
 }
 
 /// Whatever is not named where it is drawn.
-fn entries(chart: &Chart, names_line_ends: bool, guides: GuideNames) -> Vec<(&str, Swatch<'_>)> {
+fn entries(chart: &Chart, names_line_ends: bool, guides: GuideLabels) -> Vec<(&str, Swatch<'_>)> {
     let mut entries = Vec::new();
     if chart.panels.iter().any(|panel| panel.series.iter().any(|it| it.label != panel.title)) {
-        entries.push((&*chart.key_title, Swatch::Title));
+        entries.push((&*chart.legend_title, Swatch::Title));
     }
     for panel in &chart.panels {
-        let is_named =
-            |it: &Series| it.label == panel.title || names_line_ends && end_of(panel, it).is_some();
+        let is_named = |it: &Series| {
+            it.label == panel.title || names_line_ends && line_end(panel, it).is_some()
+        };
         let unnamed = panel.series.iter().filter(|series| !is_named(series));
-        entries.extend(unnamed.map(|series| (&*series.brief, Swatch::Series(series))));
+        entries.extend(unnamed.map(|series| (&*series.short_label, Swatch::Series(series))));
     }
-    if guides == GuideNames::InKey {
+    if guides == GuideLabels::InLegend {
         let all = chart.panels.iter().flat_map(|panel| &panel.guides);
         entries.extend(all.map(|guide| (&*guide.label, Swatch::Guide(guide.pen))));
     }
     if chart.points().any(|point| point.is_hollow && point.y.is_some()) {
         entries.push((&chart.hollow, Swatch::Hollow));
     }
-    if let Some(shades) = &chart.shades {
+    if let Some(shades) = &chart.colour_scale {
         let cell = |value| Swatch::Cell(shades.colour(value, chart.page.is_grey));
-        entries.extend(shades.others.as_deref().map(|label| (label, cell(1.0))));
-        if chart.points().any(|point| point.shade == Some(0.0)) {
-            entries.extend(shades.zero.as_deref().map(|label| (label, cell(0.0))));
+        entries.extend(shades.nonzero_label.as_deref().map(|label| (label, cell(1.0))));
+        if chart.points().any(|point| point.colour_value == Some(0.0)) {
+            entries.extend(shades.zero_label.as_deref().map(|label| (label, cell(0.0))));
         }
     }
     let mut seen = std::collections::HashSet::new();
@@ -65,15 +66,15 @@ fn entries(chart: &Chart, names_line_ends: bool, guides: GuideNames) -> Vec<(&st
 }
 
 /// Draws rows of swatches at the top of `area`.
-pub(super) fn draw_key(
+pub(super) fn draw_legend(
     canvas: &mut Canvas,
     chart: &Chart,
     names_line_ends: bool,
-    guides: GuideNames,
+    guides: GuideLabels,
     area: &mut Area,
 ) -> Result<()> {
     let (page, entries) = (canvas.page, entries(chart, names_line_ends, guides));
-    let size = page.small(if entries.len() > 12 { 17.0 } else { 21.0 });
+    let size = page.small_text_size(if entries.len() > 12 { 17.0 } else { 21.0 });
     let (mut x, mut row_height, mut top) = (area.left, 0.0, area.top);
     let mut placed = Vec::new();
     for &(label, swatch) in &entries {
@@ -84,11 +85,11 @@ pub(super) fn draw_key(
             _ => size,
         };
         let lines = canvas.fonts.wrapped(label, size, area.width() - swatch_width - size);
-        let width = swatch_width + size * 0.35 + canvas.fonts.widest(&lines, size);
+        let width = swatch_width + size * 0.35 + canvas.fonts.max_width(&lines, size);
         if x + width > area.right {
             (x, top, row_height) = (area.left, top + row_height, 0.0);
         }
-        let height = (lines.len() as f64 * LINE_PITCH + 0.15) * size;
+        let height = (lines.len() as f64 * LINE_HEIGHT + 0.15) * size;
         let middle = (x + swatch_width / 2.0, top + height / 2.0);
         let text = Text::new("", size, (x + swatch_width + size * 0.35, middle.1));
         placed.push((swatch, lines, text, Area::round(middle, swatch_width / 2.0, size * 0.42)));
@@ -99,7 +100,7 @@ pub(super) fn draw_key(
             "the key to its {} series leaves no room for the plot",
             entries.iter().filter(|it| !matches!(it.1, Swatch::Title)).count()
         );
-        return Err(no_room(cause, "keep fewer with `where`, or shorten their `labels`"));
+        return Err(no_room_error(cause, "keep fewer with `where`, or shorten their `labels`"));
     }
     let spare = area.right - x + size * 0.9;
     let indent = match entries[..] {
@@ -111,7 +112,7 @@ pub(super) fn draw_key(
     };
     for (swatch, lines, mut text, place) in placed {
         draw_swatch(canvas, chart, swatch, place.shifted(indent));
-        text.at.0 += indent;
+        text.position.0 += indent;
         canvas.write_lines(&lines, &text.anchored(Anchor::Start));
     }
     area.top = top + row_height;
@@ -123,7 +124,9 @@ fn draw_swatch(canvas: &mut Canvas, chart: &Chart, swatch: Swatch, area: Area) {
         Swatch::Title => {}
         Swatch::Series(series) => geometry::of(chart.mark).draw_swatch(canvas, chart, series, area),
         Swatch::Guide(pen) => canvas.dashed(area.across(), pen.colour, GUIDE_WIDTH, pen.dashes),
-        Swatch::Hollow => canvas.marker(Pen::of_guide(0), area.middle(), canvas.page.marker, true),
+        Swatch::Hollow => {
+            canvas.marker(Pen::of_guide(0), area.middle(), canvas.page.marker_radius, true)
+        }
         Swatch::Cell(colour) => {
             canvas.rectangle(area, colour);
             canvas.line(area.outline(), SOFT_INK, 1.5);
@@ -132,7 +135,7 @@ fn draw_swatch(canvas: &mut Canvas, chart: &Chart, swatch: Swatch, area: Area) {
 }
 
 /// A line's last point that the axes reach.
-fn end_of(panel: &Panel, series: &Series) -> Option<At> {
+fn line_end(panel: &Panel, series: &Series) -> Option<At> {
     let mut points = series.points.iter().rev().filter_map(|point| Some((point.x, point.y?)));
     points.find(|&(x, y)| panel.x.shows(x) && panel.y.shows(y))
 }
@@ -147,8 +150,8 @@ fn named_ends<'p>(canvas: &Canvas, panel: &'p Panel) -> Vec<(&'p Series, At, Vec
         .filter_map(|it| {
             Some((
                 it,
-                end_of(panel, it)?,
-                canvas.fonts.wrapped(&it.brief, canvas.page.tick, WIDEST_NAME),
+                line_end(panel, it)?,
+                canvas.fonts.wrapped(&it.short_label, canvas.page.tick, MAX_NAME_WIDTH),
             ))
         })
         .collect()
@@ -167,7 +170,7 @@ pub fn line_ends_width(canvas: &Canvas, chart: &Chart, area: Area) -> Option<f64
     let widest = ends
         .iter()
         .flatten()
-        .map(|(.., lines)| canvas.fonts.widest(lines, page.tick))
+        .map(|(.., lines)| canvas.fonts.max_width(lines, page.tick))
         .reduce(f64::max)?;
     // A name is tied to its line by a marker. With a trend, it is too long.
     let has_markers = chart.form() == Form::Lines && chart.mark.nature().has_markers;
@@ -184,15 +187,16 @@ pub fn draw_line_ends(canvas: &mut Canvas, frame: &Frame) {
     ends.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
     let heights = ends
         .iter()
-        .map(|(_, (x, y), lines)| (frame.at(*x, *y).1, lines.len() as f64 * page.tick * 1.2));
-    let places = spread(&Vec::from_iter(heights), top - page.tick * 0.6, bottom + page.tick * 0.6);
+        .map(|(_, (x, y), lines)| (frame.position(*x, *y).1, lines.len() as f64 * page.tick * 1.2));
+    let places =
+        separate(&Vec::from_iter(heights), top - page.tick * 0.6, bottom + page.tick * 0.6);
     for ((series, (x, y), lines), place) in ends.iter().zip(places) {
-        let (x, y) = frame.at(*x, *y);
+        let (x, y) = frame.position(*x, *y);
         // Dotted, so that it is not taken for more of the line.
         let leader = vec![(x + 14.0, y), (right.max(x + 14.0), y), (right + LEADER - 34.0, place)];
-        canvas.keep_clear_of_line(&leader);
-        canvas.yielding(vec![leader], SOFT_INK, 1.25, &[2.0, 5.0]);
-        canvas.marker(series.pen, (right + LEADER - 20.0, place), page.marker, false);
+        canvas.add_line_obstacle(&leader);
+        canvas.lines_behind_text(vec![leader], SOFT_INK, 1.25, &[2.0, 5.0]);
+        canvas.marker(series.pen, (right + LEADER - 20.0, place), page.marker_radius, false);
         canvas.write_lines(
             lines,
             &Text::new("", page.tick, (right + LEADER - 2.0, place)).anchored(Anchor::Start),
@@ -201,7 +205,7 @@ pub fn draw_line_ends(canvas: &mut Canvas, frame: &Frame) {
 }
 
 /// The middles of things of given wanted middles and heights, in order and without overlapping.
-fn spread(wanted: &[(f64, f64)], top: f64, bottom: f64) -> Vec<f64> {
+fn separate(wanted: &[(f64, f64)], top: f64, bottom: f64) -> Vec<f64> {
     let mut free = top;
     let mut middles = Vec::from_iter(wanted.iter().map(|&(middle, height)| {
         free = (middle - height / 2.0).max(free) + height;
@@ -216,32 +220,32 @@ fn spread(wanted: &[(f64, f64)], top: f64, bottom: f64) -> Vec<f64> {
 }
 
 /// The scale of a heat map's colours.
-pub struct Ramp<'a> {
-    shades: &'a Shades,
+pub struct ColourBar<'a> {
+    colours: &'a ColourScale,
     label: Vec<String>,
     pub width: f64,
 }
 
-impl<'a> Ramp<'a> {
-    const BAR: f64 = 26.0;
+impl<'a> ColourBar<'a> {
+    const BAR_WIDTH: f64 = 26.0;
 
     pub fn new(canvas: &Canvas, chart: &'a Chart, height: f64) -> Option<Self> {
-        let shades = chart.shades.as_ref().filter(|shades| shades.others.is_none())?;
-        let label = canvas.fonts.wrapped(&shades.label, canvas.page.label, height.max(100.0));
-        let mut ramp = Self { shades, label, width: 0.0 };
+        let shades = chart.colour_scale.as_ref().filter(|shades| shades.nonzero_label.is_none())?;
+        let label = canvas.fonts.wrapped(&shades.label, canvas.page.label_size, height.max(100.0));
+        let mut ramp = Self { colours: shades, label, width: 0.0 };
         let ticks =
             [1.0, 0.6].map(|share| ramp.axis(canvas, height * share).depth(canvas, Side::Left));
-        ramp.width = Self::BAR
+        ramp.width = Self::BAR_WIDTH
             + 32.0
             + ticks[0].max(ticks[1])
-            + ramp.label.len() as f64 * canvas.page.label * LINE_PITCH;
+            + ramp.label.len() as f64 * canvas.page.label_size * LINE_HEIGHT;
         Some(ramp)
     }
 
-    fn axis(&self, canvas: &Canvas, length: f64) -> Fitted {
+    fn axis(&self, canvas: &Canvas, length: f64) -> FittedAxis {
         let text_size = canvas.page.tick;
-        let room = Room { side: Side::Left, length: length * 0.7, depth: 0.0, text_size };
-        Fitted::numbered(canvas, self.shades.scale, room)
+        let room = AxisSpace { side: Side::Left, length: length * 0.7, depth: 0.0, text_size };
+        FittedAxis::numeric(canvas, self.colours.scale, room)
     }
 
     /// `area` starts where the ramp's margin does, and is as tall as the plots.
@@ -252,28 +256,31 @@ impl<'a> Ramp<'a> {
         let y = |share: f64| area.bottom - area.height() * share;
         for step in (0..STEPS).map(f64::from) {
             let [from, middle, to] = [0.0, 0.5, 1.0].map(|part| (step + part) / f64::from(STEPS));
-            let [low, high] = self.shades.scale.span;
+            let [low, high] = self.colours.scale.span;
             let colour =
-                self.shades.colour_at(if high > low { middle } else { 0.5 }, canvas.page.is_grey);
+                self.colours.colour_at(if high > low { middle } else { 0.5 }, canvas.page.is_grey);
             canvas.rectangle(
-                Area::between((left, y(from)), (left + Self::BAR, (y(to) - 0.5).max(area.top))),
+                Area::between(
+                    (left, y(from)),
+                    (left + Self::BAR_WIDTH, (y(to) - 0.5).max(area.top)),
+                ),
                 colour,
             );
         }
         for (value, lines) in &axis.ticks {
-            let (x, y) = (left + Self::BAR, y(axis.share(*value)));
+            let (x, y) = (left + Self::BAR_WIDTH, y(axis.fraction(*value)));
             canvas.line([(x, y), (x + 6.0, y)], SOFT_INK, 2.0);
             canvas.write_lines(
                 lines,
                 &Text::new("", axis.text_size, (x + 10.0, y)).anchored(Anchor::Start),
             );
         }
-        let size = canvas.page.label;
-        let half = canvas.fonts.widest(&self.label, size) / 2.0;
+        let size = canvas.page.label_size;
+        let half = canvas.fonts.max_width(&self.label, size) / 2.0;
         let at = (
-            area.left + self.width - self.label.len() as f64 * size * LINE_PITCH / 2.0,
+            area.left + self.width - self.label.len() as f64 * size * LINE_HEIGHT / 2.0,
             area.middle().1.max(area.top + half - 10.0),
         );
-        canvas.write_lines(&self.label, &Text::new("", size, at).turned());
+        canvas.write_lines(&self.label, &Text::new("", size, at).rotated());
     }
 }

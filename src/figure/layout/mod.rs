@@ -3,10 +3,10 @@
 mod grid;
 mod legend;
 
-use self::legend::GuideNames;
+use self::legend::GuideLabels;
 use super::chart::Chart;
 use super::draw::area::Area;
-use super::draw::canvas::{Canvas, Finished, no_room};
+use super::draw::canvas::{Canvas, RenderedSvg, no_room_error};
 use super::draw::shape::{Anchor, Text};
 use super::font::Fonts;
 use super::geometry;
@@ -14,19 +14,19 @@ use super::style::{INK, SOFT_INK};
 use crate::error::Result;
 
 /// From one line of a heading or a note to the next, in sizes of its letters.
-const PITCH: f64 = 1.3;
+const HEADING_LINE_HEIGHT: f64 = 1.3;
 
-pub fn to_svg(chart: &Chart, fonts: &Fonts) -> Result<Finished> {
-    let attempt = |names: GuideNames| {
+pub fn to_svg(chart: &Chart, fonts: &Fonts) -> Result<RenderedSvg> {
+    let attempt = |names: GuideLabels| {
         let mut are_all_named = true;
         let finished = Canvas::draw(chart.page, fonts, |canvas| {
             let mut area = draw_headings(canvas, &chart.title, &chart.subtitle);
             draw_notes(canvas, chart, &mut area);
             if area.height() < 150.0 {
                 let cause = "its title and notes leave no room for the plot";
-                return Err(no_room(cause, "shorten them, set notes = false"));
+                return Err(no_room_error(cause, "shorten them, set notes = false"));
             }
-            if chart.points().all(|it| it.heights().next().is_none() && it.label.is_none()) {
+            if chart.points().all(|it| it.y_values().next().is_none() && it.label.is_none()) {
                 let text = Text::new("No data to show", chart.page.title, area.middle());
                 canvas.write(text.coloured(SOFT_INK));
             } else {
@@ -36,9 +36,13 @@ pub fn to_svg(chart: &Chart, fonts: &Fonts) -> Result<Finished> {
         })?;
         Ok((finished, are_all_named))
     };
-    match attempt(if chart.panels.len() == 1 { GuideNames::Beside } else { GuideNames::InKey })? {
+    match attempt(if chart.panels.len() == 1 {
+        GuideLabels::Beside
+    } else {
+        GuideLabels::InLegend
+    })? {
         (finished, true) => Ok(finished),
-        (_, false) => attempt(GuideNames::InKey).map(|(finished, _)| finished),
+        (_, false) => attempt(GuideLabels::InLegend).map(|(finished, _)| finished),
     }
 }
 
@@ -51,9 +55,9 @@ pub fn draw_headings(canvas: &mut Canvas, title: &str, subtitle: &str) -> Area {
     );
     for (words, size, colour) in [(title, page.title, INK), (subtitle, page.tick, SOFT_INK)] {
         for line in canvas.wrapped_heading(words, size, area.width()) {
-            let at = (area.left, area.top + size * PITCH / 2.0);
+            let at = (area.left, area.top + size * HEADING_LINE_HEIGHT / 2.0);
             canvas.write(Text::new(&line, size, at).anchored(Anchor::Start).coloured(colour));
-            area.top += size * PITCH;
+            area.top += size * HEADING_LINE_HEIGHT;
         }
     }
     area.top += if title.len() + subtitle.len() > 0 { page.tick * 0.4 } else { 0.0 };
@@ -61,7 +65,7 @@ pub fn draw_headings(canvas: &mut Canvas, title: &str, subtitle: &str) -> Area {
 }
 
 fn draw_notes(canvas: &mut Canvas, chart: &Chart, area: &mut Area) {
-    let (size, notes) = (canvas.page.note, &chart.notes[..chart.footnotes]);
+    let (size, notes) = (canvas.page.note_size, &chart.notes[..chart.footnotes]);
     let (bullet, indent) = if notes.len() > 1 { ("• ", size * 0.9) } else { ("", 0.0) };
     let mut lines = Vec::new();
     for note in notes {
@@ -69,9 +73,10 @@ fn draw_notes(canvas: &mut Canvas, chart: &Chart, area: &mut Area) {
             canvas.fonts.wrapped(&format!("{bullet}{}", note.text), size, area.width() - size);
         lines.extend(own.into_iter().zip([0.0].into_iter().chain(std::iter::repeat(indent))));
     }
-    area.bottom -= lines.len() as f64 * size * PITCH;
+    area.bottom -= lines.len() as f64 * size * HEADING_LINE_HEIGHT;
     for (row, (line, indent)) in lines.iter().enumerate() {
-        let at = (area.left + indent, area.bottom + (row as f64 + 0.5) * size * PITCH);
+        let at =
+            (area.left + indent, area.bottom + (row as f64 + 0.5) * size * HEADING_LINE_HEIGHT);
         canvas.write(Text::new(line, size, at).anchored(Anchor::Start).coloured(SOFT_INK));
     }
     area.bottom -= if lines.is_empty() { 0.0 } else { size * 0.4 };
@@ -81,14 +86,15 @@ fn draw_notes(canvas: &mut Canvas, chart: &Chart, area: &mut Area) {
 fn draw_panels(
     canvas: &mut Canvas,
     chart: &Chart,
-    names: GuideNames,
+    names: GuideLabels,
     mut area: Area,
 ) -> Result<bool> {
-    let across = chart.across.unwrap_or_else(|| grid::best_across(chart.panels.len(), area));
+    let across =
+        chart.grid_columns.unwrap_or_else(|| grid::best_column_count(chart.panels.len(), area));
     let ends = if across == 1 { legend::line_ends_width(canvas, chart, area) } else { None };
-    legend::draw_key(canvas, chart, ends.is_some(), names, &mut area)?;
+    legend::draw_legend(canvas, chart, ends.is_some(), names, &mut area)?;
     area.right -= ends.unwrap_or(0.0);
-    let ramp = legend::Ramp::new(canvas, chart, area.height() - 90.0);
+    let ramp = legend::ColourBar::new(canvas, chart, area.height() - 90.0);
     area.right -= ramp.as_ref().map_or(0.0, |ramp| ramp.width);
     let frames = grid::lay_out(canvas, chart, across, area)?;
     let geometry = geometry::of(chart.mark);
@@ -103,6 +109,6 @@ fn draw_panels(
     if let Some((ramp, last)) = ramp.zip(frames.last()) {
         ramp.draw(canvas, Area { left: area.right, top: frames[0].area.top, ..last.area });
     }
-    frames.iter().for_each(|frame| geometry.write(canvas, frame));
-    Ok(names == GuideNames::InKey || frames[0].name_guides(canvas))
+    frames.iter().for_each(|frame| geometry.write_labels(canvas, frame));
+    Ok(names == GuideLabels::InLegend || frames[0].label_guides(canvas))
 }

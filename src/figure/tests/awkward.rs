@@ -41,14 +41,14 @@ fn column(random: &mut Random, stem: Option<String>) -> Box<dyn Fn(usize) -> Val
 fn figure(random: &mut Random, mark: Mark, has_text: bool, max_pieces: usize) -> Figure {
     let nature = mark.nature();
     let text = |random: &mut Random| random.one_in(3).then(|| words(random, max_pieces));
-    let sometimes = |random: &mut Random, key| nature.takes(key) && random.one_in(5);
+    let sometimes = |random: &mut Random, key| nature.accepts(key) && random.one_in(5);
     let mut figure = Figure::default().mark(mark).x("a").panel("p").grey(random.one_in(3));
     figure = match mark {
         Mark::Heat => figure.y("s").colour("b"),
         Mark::Histogram | Mark::Cumulative => figure.series("s"),
         _ => figure.y("b").series("s"),
     };
-    let is_scale = [!nature.places[0] && !has_text, !nature.places[1]];
+    let is_scale = [!nature.is_categorical[0] && !has_text, !nature.is_categorical[1]];
     let is_log = [is_scale[0] && random.one_in(5), is_scale[1] && random.one_in(5)];
     let ranges: &[_] = match is_log[1] {
         true => &[[0.001, 0.002], [1.0, 1e9]],
@@ -67,7 +67,7 @@ fn figure(random: &mut Random, mark: Mark, has_text: bool, max_pieces: usize) ->
     [figure.diagonal, figure.trend] =
         ["diagonal", "trend"].map(|key| Some(!has_text && sometimes(random, key)));
     [figure.title, figure.x_label, figure.y_label] = [(); 3].map(|()| text(random));
-    figure.notes = text(random).map(|note| Notes::Own(vec![note]));
+    figure.notes = text(random).map(|note| Notes::Custom(vec![note]));
     figure.font_size = random.one_in(5).then(|| "9".to_owned().try_into().unwrap());
     figure
 }
@@ -81,7 +81,7 @@ fn awkward_data_is_drawn_legibly_or_refused_for_a_true_reason() {
             ["slide", "slide", "column", "column", "page", "30x30mm", "300x60mm", "13x7.5in"];
         let size: ChartSize = random.pick(&sizes).parse().unwrap();
         let (mark, max_pieces) = (random.pick(Mark::ALL), random.pick(&[1, 1, 3, 3, 8, 60]));
-        let has_text = mark.nature().takes("sort") && random.one_in(4);
+        let has_text = mark.nature().accepts("sort") && random.one_in(4);
         let figure = figure(&mut random, mark, has_text, max_pieces).size(size);
         let stem = words(&mut random, max_pieces);
         let (a, b) =
@@ -115,7 +115,7 @@ fn awkward_data_is_drawn_legibly_or_refused_for_a_true_reason() {
                 let may_not_fit = width < 85.0
                     || max_pieces > 3
                     || series.max(panels) > max_count
-                    || (has_text || mark.nature().places[0]) && length > 4 * max_count
+                    || (has_text || mark.nature().is_categorical[0]) && length > 4 * max_count
                     || xs.iter().any(|x| x.number() > Some(1e15));
                 let reasons = [
                     ("or choose a larger `size`", may_not_fit),

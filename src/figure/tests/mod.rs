@@ -30,10 +30,10 @@ fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<St
 }
 
 /// The ink of each text.
-fn inks(group: &Group, found: &mut Vec<(String, Rect)>) {
+fn collect_text_bounds(group: &Group, found: &mut Vec<(String, Rect)>) {
     for node in group.children() {
         match node {
-            Node::Group(inner) => inks(inner, found),
+            Node::Group(inner) => collect_text_bounds(inner, found),
             Node::Text(text) => {
                 found.push((text.chunks()[0].text().to_owned(), text.abs_stroke_bounding_box()))
             }
@@ -48,7 +48,7 @@ fn assert_legible(svg: &str, size: ChartSize, least_points: f64) {
     assert!(!svg.contains("NaN") && !svg.contains("2147483647") && svg.len() < 2_000_000);
     let tree = Fonts::default().parse(svg).unwrap();
     let mut texts = Vec::new();
-    inks(tree.root(), &mut texts);
+    collect_text_bounds(tree.root(), &mut texts);
     for (place, (words, ink)) in texts.iter().enumerate() {
         let page = tree.size();
         assert!(
@@ -216,7 +216,7 @@ fn no_line_runs_through_a_label() {
         });
         let svg = svg(&figure, rows).unwrap();
         let (tree, mut texts) = (Fonts::default().parse(&svg).unwrap(), Vec::new());
-        inks(tree.root(), &mut texts);
+        collect_text_bounds(tree.root(), &mut texts);
         texts.retain(|(words, _)| words.starts_with('w'));
         assert!(texts.len() >= 10, "{round}");
         let scale = f64::from(tree.size().width()) / (size.millimetres()[0] * 40.0);
@@ -262,7 +262,7 @@ fn a_label_is_nearest_to_its_own_point_or_tied_to_it() {
         let points: Vec<_> =
             document.descendants().filter_map(|it| it.attribute("points")).map(middle).collect();
         let (tree, mut texts) = (Fonts::default().parse(&svg).unwrap(), Vec::new());
-        inks(tree.root(), &mut texts);
+        collect_text_bounds(tree.root(), &mut texts);
         let scale = 85.0 * 40.0 / f64::from(tree.size().width());
         let leaders = lines(&svg, "#5A5A5A");
         for (words, ink) in &texts {
