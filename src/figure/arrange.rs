@@ -33,8 +33,8 @@ impl Chart {
             self.wrap_categories();
         }
         if figure.own_scales == Some(true) && self.panels.len() > 1 {
-            let all = self.panels.len();
-            self.grid_columns = Some(if all > MAX_STACKED { all.div_ceil(4) } else { 1 });
+            let count = self.panels.len();
+            self.grid_columns = Some(if count > MAX_STACKED { count.div_ceil(4) } else { 1 });
             let note = "The panels share the horizontal axis, but each has a height of its own.";
             self.notes.push(About::Panels.note(note));
         }
@@ -43,28 +43,30 @@ impl Chart {
     /// A line that would hide an earlier one exactly joins that line's label instead.
     fn merge_identical_lines(&mut self) {
         let is_blank =
-            |series: &Series| series.points.iter().all(|it| it.y_values().next().is_none());
-        let are_twins = |a: &Series, b: &Series| !is_blank(a) && a.points == b.points;
+            |series: &Series| series.points.iter().all(|point| point.y_values().next().is_none());
+        let are_identical = |a: &Series, b: &Series| !is_blank(a) && a.points == b.points;
         let [Panel { series, x, y, .. }] = &mut self.panels[..] else {
-            let has_twins = |Panel { series, .. }: &Panel| {
-                (1..series.len())
-                    .any(|place| series[..place].iter().any(|it| are_twins(it, &series[place])))
+            let has_identical = |Panel { series, .. }: &Panel| {
+                (1..series.len()).any(|index| {
+                    series[..index].iter().any(|earlier| are_identical(earlier, &series[index]))
+                })
             };
-            if self.panels.iter().any(has_twins) {
+            if self.panels.iter().any(has_identical) {
                 self.notes.push(About::Numbers.note("Where lines coincide, only the last shows."));
             }
             return;
         };
         for mut line in std::mem::take(series) {
-            if let Some(twin) = series.iter_mut().find(|own| are_twins(own, &line)) {
-                twin.label += &format!(" = {}", line.label);
-                twin.short_label += &format!(" = {}", line.short_label);
+            if let Some(identical) = series.iter_mut().find(|earlier| are_identical(earlier, &line))
+            {
+                identical.label += &format!(" = {}", line.label);
+                identical.short_label += &format!(" = {}", line.short_label);
                 continue;
             }
             let mut inside = line.points.iter().filter(|point| x.holds(point.x));
             if is_blank(&line) {
                 line.rename(|name| format!("{name} (no data)"));
-            } else if !inside.any(|point| point.y_values().any(|it| y.shows(it))) {
+            } else if !inside.any(|point| point.y_values().any(|value| y.shows(value))) {
                 line.rename(|name| format!("{name} (out of range)"));
             }
             series.push(line);
@@ -74,11 +76,11 @@ impl Chart {
     fn label_trends(&mut self) {
         for Panel { title, series, .. } in &mut self.panels {
             for series in series {
-                let Some(Trend { words, .. }) = series.trend.clone() else { continue };
+                let Some(Trend { words: description, .. }) = series.trend.clone() else { continue };
                 series.rename(|name| match [&**title, name] {
-                    ["", ""] => words.clone(),
-                    ["", only] | [only, ""] => format!("{only}: {words}"),
-                    [title, name] => format!("{title}, {name}: {words}"),
+                    ["", ""] => description.clone(),
+                    ["", only] | [only, ""] => format!("{only}: {description}"),
+                    [title, name] => format!("{title}, {name}: {description}"),
                 });
             }
         }
@@ -86,30 +88,30 @@ impl Chart {
 
     /// If the lines are a tangle, gives each a panel, with the others in grey behind it.
     fn split_lines_into_panels(&mut self) {
-        let [all] = &self.panels[..] else { return };
-        if all.series.len() <= MAX_LINES {
+        let [only] = &self.panels[..] else { return };
+        if only.series.len() <= MAX_LINES {
             return;
         }
-        let lines = Arc::from(&all.series[..]);
+        let lines = Arc::from(&only.series[..]);
         let panel = |line: &Series| Panel {
             title: line.label.clone(),
-            x: all.x.clone(),
-            y: all.y.clone(),
+            x: only.x.clone(),
+            y: only.y.clone(),
             series: vec![line.clone()],
             backdrop: Some(Arc::clone(&lines)),
             guides: Vec::new(),
         };
-        self.panels = all.series.iter().map(panel).collect();
+        self.panels = only.series.iter().map(panel).collect();
         self.notes.push(About::Panels.note("Each line has a panel, with the others in grey."));
     }
 
     fn limit_panels(&mut self) {
-        let all = self.panels.len();
-        if all > MAX_PANELS {
-            let spread = (0..MAX_PANELS).map(|number| number * (all - 1) / (MAX_PANELS - 1));
-            self.panels = spread.map(|place| self.panels[place].clone()).collect();
+        let count = self.panels.len();
+        if count > MAX_PANELS {
+            let spread = (0..MAX_PANELS).map(|number| number * (count - 1) / (MAX_PANELS - 1));
+            self.panels = spread.map(|index| self.panels[index].clone()).collect();
             self.notes.push(About::Panels.note(format!(
-                "These are {MAX_PANELS} of {all} panels, evenly spread. The tables have the rest."
+                "These are {MAX_PANELS} of {count} panels, evenly spread. The tables have the rest."
             )));
         }
     }
@@ -117,27 +119,28 @@ impl Chart {
     /// Shares many names out among panels, so that each can be written. Evenly spaced numbers need
     /// not be: they can be counted off.
     fn wrap_categories(&mut self) {
-        let [whole] = &self.panels[..] else { return };
-        let Some(names) = whole.x.names() else { return };
-        let folds = names.len().div_ceil(if self.has_rows { MAX_ROWS } else { MAX_COLUMNS });
-        let rows = whole.y.names().map_or(1, <[String]>::len);
+        let [original] = &self.panels[..] else { return };
+        let Some(names) = original.x.names() else { return };
+        let wraps = names.len().div_ceil(if self.has_rows { MAX_ROWS } else { MAX_COLUMNS });
+        let rows = original.y.names().map_or(1, <[String]>::len);
         let is_even = super::draw::category_axis::evenly_spaced(names).is_some();
-        if folds < 2 || !self.has_rows && (is_even || folds > MAX_WRAPS || folds * rows > 18) {
+        if wraps < 2 || !self.has_rows && (is_even || wraps > MAX_WRAPS || wraps * rows > 18) {
             return;
         }
-        let each = names.len().div_ceil(folds.min(MAX_WRAPS));
-        let panel = |(number, some): (usize, &[String])| {
-            let mut panel = whole.clone();
-            let first = (number * each) as f64;
-            panel.x.scale =
-                Scale::Categories([some, &vec![String::new(); each - some.len()]].concat());
+        let per_panel = names.len().div_ceil(wraps.min(MAX_WRAPS));
+        let panel = |(number, names_of_panel): (usize, &[String])| {
+            let mut panel = original.clone();
+            let first = (number * per_panel) as f64;
+            panel.x.scale = Scale::Categories(
+                [names_of_panel, &vec![String::new(); per_panel - names_of_panel.len()]].concat(),
+            );
             for series in &mut panel.series {
-                series.points.retain(|point| (first..first + each as f64).contains(&point.x));
+                series.points.retain(|point| (first..first + per_panel as f64).contains(&point.x));
             }
             panel.points_mut().for_each(|point| point.x -= first);
             panel
         };
-        self.panels = names.chunks(each).enumerate().map(panel).collect();
+        self.panels = names.chunks(per_panel).enumerate().map(panel).collect();
         self.grid_columns = Some(if self.has_rows { self.panels.len() } else { 1 });
     }
 }

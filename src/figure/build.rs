@@ -113,19 +113,24 @@ impl PointSummary<'_> {
 
     /// `aspect` is the page's width over its height.
     fn series_by_panel(&self, aspect: f64) -> Result<Vec<Vec<Series>>> {
-        let blank = |(values, pen): (&[Value], Pen)| {
-            let [label, brief] = self.series_names(values);
-            Series { short_label: brief, ..Series::new(label, pen, Vec::new()) }
+        let empty_series = |(values, pen): (&[Value], Pen)| {
+            let [label, short_label] = self.series_names(values);
+            Series { short_label, ..Series::new(label, pen, Vec::new()) }
         };
-        let blanks = |panel: &&[Value]| {
-            self.series.in_order().into_iter().zip(self.pens(panel)).map(blank).collect::<Vec<_>>()
+        let empty_panel = |panel: &&[Value]| {
+            self.series
+                .in_order()
+                .into_iter()
+                .zip(self.pens(panel))
+                .map(empty_series)
+                .collect::<Vec<_>>()
         };
-        let mut panels = Vec::from_iter(self.panels.in_order().iter().map(blanks));
+        let mut panels = Vec::from_iter(self.panels.in_order().iter().map(empty_panel));
         let mut thinner = Thinner::new(self, aspect);
         let mut fits: HashMap<_, LinearFit> = HashMap::new();
         PointRow::for_each(self.table, |row| {
-            let places = self.panels.index_of(&row.panel).zip(self.series.index_of(&row.series));
-            let Some((panel, series)) = places else { return Ok(()) };
+            let indices = self.panels.index_of(&row.panel).zip(self.series.index_of(&row.series));
+            let Some((panel, series)) = indices else { return Ok(()) };
             // A range hides points, but changes no fit.
             if self.figure.trend == Some(true)
                 && let Some((x, y)) = row.number(Role::X).zip(row.number(Role::Y))
@@ -168,23 +173,25 @@ impl PointSummary<'_> {
             }
         }
         let (form, is_crowded) = (self.form, self.is_crowded());
-        let given: Vec<_> =
+        let user_colours: Vec<_> =
             rows.iter().map(|row| row.iter().find_map(|value| self.user_colour(value))).collect();
         let pens = palette.pens(&SeriesKeys {
             columns: &columns,
             rows: &rows,
-            user_colours: &given,
+            user_colours: &user_colours,
             form,
             is_crowded,
         });
-        let finish =
-            |(index, pen): (usize, Pen)| match (self.figure.grey == Some(true), given[index]) {
-                (false, _) => pen,
-                (true, Some(_)) if form == Form::Blocks || self.figure.band.is_some() => {
-                    pen.greyed(index)
-                }
-                (true, _) => pen.in_grey(index, rows.len(), form, is_crowded),
-            };
+        let finish = |(index, pen): (usize, Pen)| match (
+            self.figure.grey == Some(true),
+            user_colours[index],
+        ) {
+            (false, _) => pen,
+            (true, Some(_)) if form == Form::Blocks || self.figure.band.is_some() => {
+                pen.greyed(index)
+            }
+            (true, _) => pen.in_grey(index, rows.len(), form, is_crowded),
+        };
         pens.into_iter().enumerate().map(finish).collect()
     }
 
@@ -193,10 +200,10 @@ impl PointSummary<'_> {
         if self.form == Form::Lines || self.series.len() > 1 || self.figure.grey == Some(true) {
             return None;
         }
-        let about = if self.categories[0].is_some() { &row[Role::X] } else { &row[Role::Name] };
-        let (given, rank) = (self.user_colour(about), self.points.palette.rank(about));
-        (given.is_some() || rank.is_some())
-            .then(|| Pen::numbered(rank.unwrap_or(0)).coloured(given))
+        let subject = if self.categories[0].is_some() { &row[Role::X] } else { &row[Role::Name] };
+        let (user_colours, rank) = (self.user_colour(subject), self.points.palette.rank(subject));
+        (user_colours.is_some() || rank.is_some())
+            .then(|| Pen::numbered(rank.unwrap_or(0)).coloured(user_colours))
     }
 
     /// `None` if it has no place along `x`. Whatever is cut at the end of a range keeps its numbers.
@@ -205,7 +212,7 @@ impl PointSummary<'_> {
         let coordinate = |axis: usize| match (&self.categories[axis], self.axis_omission(row, axis))
         {
             (Some(names), _) => {
-                names.index_of(std::slice::from_ref(&row[AXES[axis]])).map(|place| place as f64)
+                names.index_of(std::slice::from_ref(&row[AXES[axis]])).map(|index| index as f64)
             }
             (None, None) => row.number(AXES[axis]),
             (None, Some(Omission::OutOfRange)) if is_drawn || self.form == Form::Lines => {
@@ -310,8 +317,8 @@ impl PointSummary<'_> {
     fn numeric_scale(&self, axis: usize, span: Option<[f64; 2]>) -> NumericScale {
         let figure = self.figure;
         let (is_log, range) = (figure.log_axes()[axis], figure.ranges()[axis]);
-        let of_mark = if axis == 1 { self.mark.nature().reach } else { &[] };
-        let reach = Reach::all([&figure.x_reach, &figure.y_reach][axis]).chain(of_mark.to_vec());
+        let mark_reach = if axis == 1 { self.mark.nature().reach } else { &[] };
+        let reach = Reach::all([&figure.x_reach, &figure.y_reach][axis]).chain(mark_reach.to_vec());
         let reach = Vec::from_iter(reach.filter(|&number| !is_log || number > 0.0));
         let span = min_max(span.into_iter().flatten().chain(reach.clone())).unwrap_or([1.0; 2]);
         let roles: &[Role] = if axis == 0 { &[Role::X] } else { &[Role::Y, Role::Low, Role::High] };
@@ -329,7 +336,7 @@ impl PointSummary<'_> {
     }
 
     fn is_integer(&self, role: Role) -> bool {
-        self.table.column(role.name()).is_none_or(|it| it.cell_type == CellType::Integer)
+        self.table.column(role.name()).is_none_or(|column| column.cell_type == CellType::Integer)
     }
 
     fn colour_scale<'p>(&self, points: impl Iterator<Item = &'p Point>) -> ColourScale {
@@ -337,8 +344,8 @@ impl PointSummary<'_> {
         let is_log = figure.log == Some(Log::Colour);
         let values =
             points.filter_map(|point| point.colour_value).chain(Reach::all(&figure.colour_reach));
-        let name = |place: usize| {
-            let name = figure.zero.as_ref()?.get(place)?;
+        let name = |index: usize| {
+            let name = figure.zero.as_ref()?.get(index)?;
             Some(figure.label_for(name).unwrap_or(name).to_owned())
         };
         let [low, high] =
@@ -370,9 +377,9 @@ fn with_headroom([low, high]: [f64; 2], is_log: bool) -> [f64; 2] {
 }
 
 /// Stands each series on those before it. Values below 0 hang from each other.
-fn stack(all: &mut [Series]) {
+fn stack(series_list: &mut [Series]) {
     let mut heights = HashMap::new();
-    for point in all.iter_mut().flat_map(|series| &mut series.points) {
+    for point in series_list.iter_mut().flat_map(|series| &mut series.points) {
         let y = point.y.unwrap_or(0.0);
         let height = heights.entry((point.x.to_bits(), y < 0.0)).or_insert(0.0);
         point.base = std::mem::replace(height, *height + y);

@@ -30,10 +30,10 @@ impl Figure {
 impl PointSummary<'_> {
     pub fn scale_label(&self, role: Role, is_log: bool) -> String {
         match self.meaning(role) {
-            usual if is_log && self.figure.has_default_headings() && !usual.is_empty() => {
-                format!("{usual} (log scale)")
+            default if is_log && self.figure.has_default_headings() && !default.is_empty() => {
+                format!("{default} (log scale)")
             }
-            usual => usual,
+            default => default,
         }
     }
 
@@ -47,13 +47,13 @@ impl PointSummary<'_> {
         let Figure { title, subtitle, .. } = self.figure;
         let [x, y, colour] = [Role::X, Role::Y, Role::Colour]
             .map(|role| uncapitalize(without_unit(&self.meaning(role))));
-        let usual = match &*colour {
+        let default = match &*colour {
             _ if !self.figure.has_default_headings() => String::new(),
             "" if self.form.has_height() => format!("{y} by {x}"),
             "" => format!("{y} against {x}"),
             _ => format!("{colour} by {x} and {y}"),
         };
-        let title = title.clone().unwrap_or_else(|| capitalize(usual.trim()));
+        let title = title.clone().unwrap_or_else(|| capitalize(default.trim()));
         [title, subtitle.clone().unwrap_or_default()]
     }
 
@@ -65,16 +65,16 @@ impl PointSummary<'_> {
             |lines: &[String]| Vec::from_iter(lines.iter().map(|it| About::Numbers.note(it)));
         let omissions = self.omission_warnings().into_iter().map(|it| capitalize(&it) + ".");
         let infinity = chart.points().any(Point::has_infinity).then_some(INFINITY_NOTE[0]);
-        let usual = [
+        let default = [
             infinity.map(|text| About::Numbers.note(text)).into_iter().collect(),
             Vec::from_iter(self.band_note()),
             lines(figure.remarks.as_deref().unwrap_or_default()),
             lines(&Vec::from_iter(omissions)),
         ];
         match &figure.notes {
-            Some(Notes::Custom(own)) => chart.notes = lines(own),
+            Some(Notes::Custom(custom)) => chart.notes = lines(custom),
             Some(Notes::Automatic(false)) => chart.notes.clear(),
-            Some(Notes::Automatic(true)) | None => chart.notes.extend(usual.concat()),
+            Some(Notes::Automatic(true)) | None => chart.notes.extend(default.concat()),
         }
         chart.notes.retain(|note| !note.text.trim().is_empty());
         chart.footnotes = match &figure.notes {
@@ -93,9 +93,9 @@ impl PointSummary<'_> {
 
     /// What an axis calls a value.
     pub fn category_name(&self, value: &Value) -> String {
-        let spelled = value.to_string();
+        let formatted = value.to_string();
         let is_number = value.number().is_some();
-        match self.figure.label_for(&spelled) {
+        match self.figure.label_for(&formatted) {
             // A number's label may be meant for a series.
             Some(label)
                 if !is_number || self.series.index_of(std::slice::from_ref(value)).is_none() =>
@@ -103,8 +103,8 @@ impl PointSummary<'_> {
                 label.to_owned()
             }
             _ if let Some(sign) = value.number().and_then(infinity_sign) => sign.into(),
-            _ if is_number => spelled.replace('-', "−"),
-            _ => spelled,
+            _ if is_number => formatted.replace('-', "−"),
+            _ => formatted,
         }
     }
 
@@ -115,8 +115,8 @@ impl PointSummary<'_> {
 
     /// In full, and as it stands under the key's title.
     pub fn series_names(&self, values: &[Value]) -> [String; 2] {
-        let [full, brief] = self.group_names(self.series_columns(), values);
-        if self.series.len() > 1 { [full, brief] } else { [full.clone(), full] }
+        let [full, short] = self.group_names(self.series_columns(), values);
+        if self.series.len() > 1 { [full, short] } else { [full.clone(), full] }
     }
 
     /// The headings that the names of several series would otherwise repeat.
@@ -151,31 +151,31 @@ impl PointSummary<'_> {
 
     /// Its column's heading, unless it speaks for itself, and its name.
     fn value_name<'c>(&self, column: &'c Column, value: &Value) -> (Option<&'c str>, String) {
-        let spelled = value.to_string();
+        let formatted = value.to_string();
         let heading = Some(column.meaning.as_deref().unwrap_or(&column.name))
             .filter(|heading| !heading.is_empty() && column.name != "experiment");
         let is_renamed = self.figure.label_for(&column.name).is_some();
         let is_word =
-            spelled.starts_with(char::is_alphabetic) && !["true", "false"].contains(&&*spelled);
+            formatted.starts_with(char::is_alphabetic) && !["true", "false"].contains(&&*formatted);
         match value {
-            _ if let Some(label) = self.figure.label_for(&spelled) => (None, label.to_owned()),
+            _ if let Some(label) = self.figure.label_for(&formatted) => (None, label.to_owned()),
             _ if !is_renamed && let Some(name) = with_unit(&column.name, value) => (None, name),
             _ if let Some(sign) = value.number().and_then(infinity_sign) => (heading, sign.into()),
-            _ if is_word || heading.is_none() => (None, spelled),
+            _ if is_word || heading.is_none() => (None, formatted),
             Value::Empty => (heading, "none".into()),
             Value::Integer(number) => (heading, with_thousands_separators(number)),
-            _ => (heading, spelled),
+            _ => (heading, formatted),
         }
     }
 
     /// About the figure's own labels and colours that name nothing in the chart.
     pub fn unused_name_warnings(&self) -> Vec<String> {
         let (figure, columns) = (self.figure, &self.table.columns);
-        let places = [&self.panels, &self.series, &self.point_labels]
+        let categories = [&self.panels, &self.series, &self.point_labels]
             .into_iter()
             .chain(self.categories.iter().flatten());
         let constants = self.points.constants.iter().map(|(_, value)| value.clone());
-        let values = places.flat_map(|it| it.in_order().concat()).chain(constants);
+        let values = categories.flat_map(|it| it.in_order().concat()).chain(constants);
         let mut known = Vec::from_iter(values.map(|it| it.to_string()));
         known.extend(columns.iter().map(|column| column.name.clone()));
         known.extend(figure.zero.iter().flatten().cloned());
@@ -185,8 +185,8 @@ impl PointSummary<'_> {
                 || columns.iter().any(|column| column.meaning.as_deref() == Some(label))
         };
         let names = Vec::from_iter(known.iter().take(500).map(String::as_str));
-        let own = figure.labels.iter().filter(|_| !figure.inherits_labels);
-        let labels = own.flat_map(Labels::names).filter(|key| !is_used(key));
+        let user_labels = figure.labels.iter().filter(|_| !figure.inherits_labels);
+        let labels = user_labels.flat_map(Labels::names).filter(|key| !is_used(key));
         let mut warnings = Vec::from_iter(labels.map(|key| Labels::unused_warning(key, &names)));
         // A built-in chart has colours for values that may not occur.
         if let (Some(colours), None, false) =

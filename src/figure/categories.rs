@@ -28,8 +28,8 @@ impl Categories {
 
     pub fn in_order(&self) -> Vec<&[Value]> {
         let mut all = vec![&[][..]; self.len()];
-        for (values, &place) in &self.0 {
-            all[place] = values;
+        for (values, &index) in &self.0 {
+            all[index] = values;
         }
         all
     }
@@ -53,10 +53,13 @@ impl Categories {
 
     /// Gives the missing numbers of a nearly unbroken run a place too, so that a gap shows as one.
     pub fn fill_gaps(&mut self) {
-        let whole = |values: &Vec<Value>| {
-            values[0].number().filter(|it| it.fract() == 0.0 && it.abs() < 1e15).map(|it| it as i64)
+        let integer = |values: &Vec<Value>| {
+            values[0]
+                .number()
+                .filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
+                .map(|number| number as i64)
         };
-        let Some(numbers) = self.0.keys().map(whole).collect::<Option<Vec<_>>>() else { return };
+        let Some(numbers) = self.0.keys().map(integer).collect::<Option<Vec<_>>>() else { return };
         let step = numbers.windows(2).map(|pair| pair[1] - pair[0]).fold(0, num_integer::gcd);
         if let [first, _, .., last] = numbers[..]
             && (last - first) / step < 2 * numbers.len() as i64

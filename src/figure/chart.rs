@@ -213,9 +213,9 @@ impl Axis {
 }
 
 pub fn parse_numbers(names: &[String]) -> Option<Vec<f64>> {
-    let given = names.iter().filter(|name| !name.is_empty());
-    given
-        .map(|name| name.replace('−', "-").parse().ok().filter(|it: &f64| it.is_finite()))
+    let non_empty = names.iter().filter(|name| !name.is_empty());
+    non_empty
+        .map(|name| name.replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite()))
         .collect()
 }
 
@@ -233,9 +233,9 @@ pub struct ColourScale {
 
 impl ColourScale {
     /// A `share` of the way up the scale.
-    pub fn colour_at(&self, share: f64, is_grey: bool) -> Colour {
+    pub fn colour_at(&self, fraction: f64, is_grey: bool) -> Colour {
         let [low, high] = self.scale.span;
-        heat_colour(share, low < 0.0 && high > 0.0, is_grey)
+        heat_colour(fraction, low < 0.0 && high > 0.0, is_grey)
     }
 
     pub fn colour(&self, value: f64, is_grey: bool) -> Colour {
@@ -265,15 +265,15 @@ impl Chart {
 
     /// The panels, with lines that were given a panel each put back into one.
     pub fn whole_panels(&self) -> Vec<Panel> {
-        let were_one = |a: &Panel, b: &Panel| match (&a.backdrop, &b.backdrop) {
+        let share_backdrop = |a: &Panel, b: &Panel| match (&a.backdrop, &b.backdrop) {
             (Some(a), Some(b)) => Arc::ptr_eq(a, b),
             _ => false,
         };
-        let whole = |parts: &[Panel]| match &parts[0].backdrop {
+        let merge = |parts: &[Panel]| match &parts[0].backdrop {
             Some(all) => Panel { title: String::new(), series: all.to_vec(), ..parts[0].clone() },
             None => parts[0].clone(),
         };
-        self.panels.chunk_by(were_one).map(whole).collect()
+        self.panels.chunk_by(share_backdrop).map(merge).collect()
     }
 
     pub fn points(&self) -> impl Iterator<Item = &Point> + Clone {
@@ -285,8 +285,8 @@ impl Chart {
     }
 
     /// Whether values are worth writing though nobody asked. A paper has no use for them.
-    pub fn has_room_for_values(&self, most: usize) -> bool {
-        self.page.is_slide() && self.panels.len() <= 3 && self.points().count() <= most
+    pub fn has_room_for_values(&self, max_points: usize) -> bool {
+        self.page.is_slide() && self.panels.len() <= 3 && self.points().count() <= max_points
     }
 }
 
@@ -323,7 +323,7 @@ pub fn finite_min_max(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]>
 
 /// The least and the greatest.
 pub fn min_max(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
-    values.into_iter().map(|it| [it; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    values.into_iter().map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
 /// Where a number lies along an axis, before that is scaled to the page.

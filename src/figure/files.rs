@@ -43,25 +43,25 @@ pub struct UserFigure {
 impl Chart {
     /// The plot alone, laid out for a phone's screen, if it fits.
     pub fn narrow_svg(&self, fonts: &Fonts) -> Option<String> {
-        let across = if self.has_rows {
+        let columns = if self.has_rows {
             1
         } else {
             self.grid_columns.unwrap_or(self.panels.len()).clamp(1, 2)
         };
-        let rows = self.panels.len().div_ceil(across) as f64;
-        let each = match self.panels.first()?.x.names() {
+        let rows = self.panels.len().div_ceil(columns) as f64;
+        let row_height = match self.panels.first()?.x.names() {
             Some(names) if self.has_rows => 7.0 * names.len() as f64,
             _ if rows > 1.0 => 28.0,
             _ => 56.0,
         };
-        let size = ChartSize::Millimetres([85.0, (20.0 + rows * each).min(500.0)]);
+        let size = ChartSize::Millimetres([85.0, (20.0 + rows * row_height).min(500.0)]);
         let page = Page::new(&Figure::default().size(size).grey(self.page.is_grey).tidy(true));
         let (title, subtitle) = Default::default();
         let plot = Self {
             title,
             subtitle,
             footnotes: 0,
-            grid_columns: Some(across),
+            grid_columns: Some(columns),
             page,
             ..self.clone()
         };
@@ -72,42 +72,42 @@ impl Chart {
 impl Figure {
     pub fn draw(&self, points: &Points, fonts: &Fonts) -> Result<Drawn> {
         let figure = self.clone().with_default_labels(&points.measures);
-        let survey = PointSummary::new(&figure, points)?;
-        let mut chart = figure.build_chart(&survey)?;
-        let mut warnings = [points.table.warnings.clone(), survey.omission_warnings()].concat();
+        let summary = PointSummary::new(&figure, points)?;
+        let mut chart = figure.build_chart(&summary)?;
+        let mut warnings = [points.table.warnings.clone(), summary.omission_warnings()].concat();
         warnings.extend(match points.table.row_count() {
             0 => vec![NO_ROWS_WARNING.into()],
-            _ => survey.unused_name_warnings(),
+            _ => summary.unused_name_warnings(),
         });
         if figure.trend == Some(true) && chart.points().any(Point::has_infinity) {
             warnings.push(
                 "a series with a point at ∞ has no trend; keep the rest with where = \"solved_by_all\"".into(),
             );
         }
-        warnings.extend(figure.add_guides(&mut chart).map_err(|it| it.or_at(&self.place))?);
+        warnings.extend(figure.add_guides(&mut chart).map_err(|error| error.or_at(&self.place))?);
         if points.table.column(Role::Beneath.name()).is_some() {
             figure.add_beneath(&mut chart, points)?;
         }
-        survey.add_notes(&mut chart);
-        let RenderedSvg { svg, unplaced_labels: unwritten } =
+        summary.add_notes(&mut chart);
+        let RenderedSvg { svg, unplaced_labels } =
             layout::to_svg(&chart, fonts).map_err(|error| error.or_at(&self.place))?;
-        warnings.extend(unwritten.first().map(|first| {
+        warnings.extend(unplaced_labels.first().map(|first| {
             format!(
                 "it has no room to write {}, such as {:?}; shorten `text`, keep fewer points, or \
                  choose a larger `size`",
-                pluralize(unwritten.len(), "text"),
+                pluralize(unplaced_labels.len(), "text"),
                 excerpt(first)
             )
         }));
         warnings.extend(self.latex_warning());
-        let mut table = survey.drawn_rows()?;
+        let mut table = summary.drawn_rows()?;
         table.warnings = warnings.iter().map(|it| format!("figure.{}: {it}", self.name)).collect();
         Ok(Drawn { svg, chart, table })
     }
 
-    fn build_chart(&self, survey: &PointSummary) -> Result<Chart> {
-        let mut chart = survey.chart()?;
-        chart.has_rows = survey.has_labelled_categories() && chart.mark.nature().may_be_horizontal;
+    fn build_chart(&self, summary: &PointSummary) -> Result<Chart> {
+        let mut chart = summary.chart()?;
+        chart.has_rows = summary.has_labelled_categories() && chart.mark.nature().may_be_horizontal;
         chart.arrange(self);
         geometry::of(chart.mark).add_labels(&mut chart);
         Ok(chart)
@@ -171,8 +171,8 @@ struct PendingPicture {
 }
 
 impl<'a> Pictures<'a> {
-    pub fn new(drafts: &'a StagingArea, fonts: &'a Fonts) -> Self {
-        Self { staging: drafts, fonts, state: Mutex::default() }
+    pub fn new(staging: &'a StagingArea, fonts: &'a Fonts) -> Self {
+        Self { staging, fonts, state: Mutex::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -207,9 +207,8 @@ impl<'a> Pictures<'a> {
 
     /// Drafts the files of the pictures added so far, and returns any warning about them.
     pub fn finish(&self) -> Option<String> {
-        let State { pending: waiting, missing_glyphs, max_pixels } =
-            std::mem::take(&mut *self.state());
-        let draft = |picture: &PendingPicture| {
+        let State { pending, missing_glyphs, max_pixels } = std::mem::take(&mut *self.state());
+        let stage = |picture: &PendingPicture| {
             self.staging.stage_with(picture.experiment.as_deref(), &picture.name, |path: &Path| {
                 let svg = std::fs::read_to_string(&picture.svg)
                     .map_err(Error::cannot_read(&picture.svg))?;
@@ -217,13 +216,13 @@ impl<'a> Pictures<'a> {
                     .map_err(Error::cannot_write(path))
             });
         };
-        let (large, small): (Vec<_>, Vec<_>) =
-            waiting.into_iter().partition(|it| it.format == ChartFormat::Png);
-        let at_once = (MAX_PIXELS / max_pixels).clamp(1.0, 8.0) as usize;
-        large
-            .chunks(at_once)
-            .chain(small.chunks(8))
-            .for_each(|some| some.par_iter().for_each(draft));
+        let (rasters, vectors): (Vec<_>, Vec<_>) =
+            pending.into_iter().partition(|picture| picture.format == ChartFormat::Png);
+        let batch_size = (MAX_PIXELS / max_pixels).clamp(1.0, 8.0) as usize;
+        rasters
+            .chunks(batch_size)
+            .chain(vectors.chunks(8))
+            .for_each(|batch| batch.par_iter().for_each(stage));
         (!missing_glyphs.is_empty()).then(|| {
             format!(
                 "the font of the charts has no {}, so PNG and PDF files show boxes instead; name a \

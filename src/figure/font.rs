@@ -48,28 +48,29 @@ impl Default for Fonts {
 impl Fonts {
     /// Loads a font file, to be tried before the built-in font.
     pub fn load(path: &Path) -> Result<Self> {
-        let unusable = |cause: &str| {
+        let font_error = |cause: &str| {
             Error::new(format!("{} {cause}; give a .ttf, .otf or .ttc font file", path.display()))
         };
-        let is_file = path.metadata().map(|found| found.is_file() && found.len() < MAX_BYTES);
+        let is_file =
+            path.metadata().map(|metadata| metadata.is_file() && metadata.len() < MAX_BYTES);
         let bytes =
             match is_file.and_then(|is_file| is_file.then(|| std::fs::read(path)).transpose()) {
                 Ok(Some(bytes)) => bytes,
-                Ok(None) => return Err(unusable("is not a font")),
-                Err(error) => return Err(unusable(&format!("cannot be read: {error}"))),
+                Ok(None) => return Err(font_error("is not a font")),
+                Err(error) => return Err(font_error(&format!("cannot be read: {error}"))),
             };
-        let is_whole = |font: FontRef| {
+        let is_intact = |font: FontRef| {
             let mut tables = font.table_directory().table_records().iter();
             tables.all(|table| font.table_data(table.tag()).is_some())
                 && font.charmap().has_map()
                 && font.outline_glyphs().format().is_some()
                 && font.metrics(Size::unscaled(), LocationRef::default()).units_per_em > 0
         };
-        let own = FontData::new(bytes, 0);
-        if !FontRef::from_index(own.as_bytes(), 0).is_ok_and(is_whole) {
-            return Err(unusable("is not a font, or it is damaged"));
+        let user_font = FontData::new(bytes, 0);
+        if !FontRef::from_index(user_font.as_bytes(), 0).is_ok_and(is_intact) {
+            return Err(font_error("is not a font, or it is damaged"));
         }
-        Ok(Self { files: [vec![own], Self::default().files].concat(), ..Self::default() })
+        Ok(Self { files: [vec![user_font], Self::default().files].concat(), ..Self::default() })
     }
 
     fn faces(&self) -> impl Iterator<Item = FontRef<'_>> {
@@ -87,9 +88,9 @@ impl Fonts {
             let location = face.axes().location([("wght", WEIGHT)]);
             face.glyph_metrics(Size::new(1_000.0), &location).advance_width(face.charmap().map(c)?)
         };
-        let has_choice = self.files.len() > 1;
+        let has_user_font = self.files.len() > 1;
         let mut widths = self.widths.lock().unwrap_or_else(PoisonError::into_inner);
-        for c in text.chars().chain(EXPONENTS.chars().filter(|_| has_choice)) {
+        for c in text.chars().chain(EXPONENTS.chars().filter(|_| has_user_font)) {
             widths.entry(c).or_insert_with(|| self.faces().map(|face| measure(face, c)).collect());
         }
         let run = |range: Range<usize>, is_fallback: bool| {
@@ -100,7 +101,7 @@ impl Fonts {
             let width = f64::from(text[range.clone()].chars().map(width).sum::<f32>()) / 1_000.0;
             FontRun { range, is_fallback, width }
         };
-        if !has_choice {
+        if !has_user_font {
             return vec![run(0..text.len(), false)];
         }
         let has_all =
@@ -116,7 +117,11 @@ impl Fonts {
         };
         let chosen: Vec<_> = font_clusters(text).into_iter().map(choose).collect();
         let same_font = chosen.chunk_by(|a, b| a.1 == b.1);
-        same_font.map(|all| run(all[0].0.start..all[all.len() - 1].0.end, all[0].1)).collect()
+        same_font
+            .map(|clusters| {
+                run(clusters[0].0.start..clusters[clusters.len() - 1].0.end, clusters[0].1)
+            })
+            .collect()
     }
 
     /// The characters of `text` that no font has.
@@ -170,14 +175,14 @@ impl Fonts {
 /// The pieces of `text` that can each have only one font: a letter with its accents, and all from
 /// the first letter that runs from right to left to the last, which the renderer reorders.
 fn font_clusters(text: &str) -> Vec<Range<usize>> {
-    let runs_leftward =
+    let is_right_to_left =
         |c| matches!(c, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}');
-    let leftward = text.find(runs_leftward).zip(text.rfind(runs_leftward));
+    let right_to_left = text.find(is_right_to_left).zip(text.rfind(is_right_to_left));
     let mut pieces: Vec<Range<usize>> = Vec::new();
     for (index, c) in text.char_indices() {
         let joins = is_combining_mark(c)
             || matches!(c, '\u{200C}' | '\u{200D}')
-            || leftward.is_some_and(|(first, last)| first < index && index <= last);
+            || right_to_left.is_some_and(|(first, last)| first < index && index <= last);
         match pieces.last_mut() {
             Some(piece) if joins => piece.end += c.len_utf8(),
             _ => pieces.push(index..index + c.len_utf8()),
@@ -195,22 +200,23 @@ fn write_outlines(group: &usvg::Group, svg: &mut String) {
             continue;
         };
         // A chart's text may be turned, but is in no group of its own.
-        let turn = group.transform();
-        let is_turned = turn.kx != 0.0;
+        let transform = group.transform();
+        let is_rotated = transform.kx != 0.0;
         for node in text.flattened().children() {
             let Node::Path(path) = node else { continue };
-            let Some(usvg::Paint::Color(ink)) = path.fill().map(usvg::Fill::paint) else {
+            let Some(usvg::Paint::Color(colour)) = path.fill().map(usvg::Fill::paint) else {
                 continue;
             };
             let outline = path.data().clone();
-            let Some(outline) = (if is_turned { outline.transform(turn) } else { Some(outline) })
+            let Some(outline) =
+                (if is_rotated { outline.transform(transform) } else { Some(outline) })
             else {
                 continue;
             };
             let _ = write!(
                 svg,
                 "<path fill=\"#{:02X}{:02X}{:02X}\" d=\"",
-                ink.red, ink.green, ink.blue
+                colour.red, colour.green, colour.blue
             );
             for segment in outline.segments() {
                 let (command, points) = match segment {

@@ -31,17 +31,17 @@ impl Figure {
         let guides = self.guides.as_deref().unwrap_or_default();
         let mut warnings = Vec::new();
         for (number, guide) in guides.iter().chain(&diagonal).enumerate() {
-            let mut is_seen = number == guides.len() || chart.points().next().is_none();
+            let mut is_visible = number == guides.len() || chart.points().next().is_none();
             for panel in &mut chart.panels {
                 let points = self.guide_points(guide, panel)?;
-                is_seen |= points.iter().any(|point| match guide.x {
+                is_visible |= points.iter().any(|point| match guide.x {
                     Some(_) => panel.x.holds(point.x),
                     None => point.y.is_some_and(|y| panel.y.holds(y)),
                 });
                 let label = guide.label.clone().unwrap_or_default();
                 panel.guides.push(Series::new(label, Pen::of_guide(number), points));
             }
-            if !is_seen {
+            if !is_visible {
                 warnings.push(format!(
                     "guide {} lies beyond what is drawn; stretch the axis with `x_reach` or `y_reach`",
                     number + 1
@@ -65,19 +65,19 @@ impl Figure {
             };
             return Ok(sample_axis(&panel.y).map(|y| Point::at(x, y)).collect());
         };
-        let is_level = !formula.tokens()?.iter().any(|token| token.is("x"));
-        let mut places = Vec::from_iter(sample_axis(&panel.x));
-        let mut xs = places.clone();
-        if panel.x.names().is_some() && !is_level {
+        let is_constant = !formula.tokens()?.iter().any(|token| token.is("x"));
+        let mut positions = Vec::from_iter(sample_axis(&panel.x));
+        let mut xs = positions.clone();
+        if panel.x.names().is_some() && !is_constant {
             xs = panel.x.numeric_categories().ok_or_else(no_numbers)?;
-            places = (0..xs.len()).map(|place| place as f64).collect();
+            positions = (0..xs.len()).map(|index| index as f64).collect();
         }
         let point = |(x, y): (f64, Option<f64>)| Point {
             x,
             y: y.filter(|&y| y > 0.0 || !panel.y.is_log()),
             ..Point::default()
         };
-        Ok(places.into_iter().zip(evaluate(formula, &xs)?).map(point).collect())
+        Ok(positions.into_iter().zip(evaluate(formula, &xs)?).map(point).collect())
     }
 }
 
@@ -93,20 +93,20 @@ fn sample_axis(axis: &Axis) -> impl Iterator<Item = f64> {
 
 /// Where a number lies among those that have the places 0, 1, 2, …; or far beyond them.
 fn interpolate_position(numbers: &[f64], x: f64) -> f64 {
-    let between = |(place, pair): (usize, &[f64])| {
+    let between = |(index, pair): (usize, &[f64])| {
         let part = (x - pair[0]) / (pair[1] - pair[0]);
-        (0.0..=1.0).contains(&part).then_some(place as f64 + part)
+        (0.0..=1.0).contains(&part).then_some(index as f64 + part)
     };
-    let own = numbers.iter().position(|&number| number == x).map(|place| place as f64);
-    own.or_else(|| numbers.windows(2).enumerate().find_map(between)).unwrap_or(-1e6)
+    let exact = numbers.iter().position(|&number| number == x).map(|index| index as f64);
+    exact.or_else(|| numbers.windows(2).enumerate().find_map(between)).unwrap_or(-1e6)
 }
 
 fn evaluate(formula: &SqlSource, xs: &[f64]) -> Result<Vec<Option<f64>>> {
     let mut table = TableWriter::new([("x".to_owned(), None)]);
     xs.iter().try_for_each(|&x| table.add(&[Some(x).into()]))?;
     let table = table.finish()?;
-    let (nothing, here) = (Manifest::default(), Path::new(""));
-    let catalog = Catalog::new(here, &nothing, here);
+    let (manifest, folder) = (Manifest::default(), Path::new(""));
+    let catalog = Catalog::new(folder, &manifest, folder);
     let term = Term::parse_one(formula, &table)?;
     if term.is_aggregate() {
         return Err(formula.error("a guide sums up no rows; give a number, or a formula of x"));
@@ -132,18 +132,18 @@ pub struct LinearFit {
 
 impl LinearFit {
     pub fn add(&mut self, point: [f64; 2], logs: [bool; 2]) {
-        self.has_infinity |= point.iter().any(|it| it.is_infinite());
+        self.has_infinity |= point.iter().any(|value| value.is_infinite());
         if self.has_infinity || [0, 1].into_iter().any(|axis| logs[axis] && point[axis] <= 0.0) {
             return;
         }
         let at = [0, 1].map(|axis| along(point[axis], logs[axis]));
-        let before = [0, 1].map(|axis| at[axis] - self.means[axis]);
+        let delta = [0, 1].map(|axis| at[axis] - self.means[axis]);
         self.count += 1.0;
         for axis in [0, 1] {
-            self.means[axis] += before[axis] / self.count;
-            self.squares[axis] += before[axis] * (at[axis] - self.means[axis]);
+            self.means[axis] += delta[axis] / self.count;
+            self.squares[axis] += delta[axis] * (at[axis] - self.means[axis]);
         }
-        self.products += before[0] * (at[1] - self.means[1]);
+        self.products += delta[0] * (at[1] - self.means[1]);
         self.span = min_max(self.span.into_iter().flatten().chain([at[0]]));
     }
 
@@ -167,7 +167,7 @@ impl LinearFit {
             [true, false] => format!("slope {} per tenfold", format_significant(slope)),
         };
         let words = match slope * self.products / self.squares[1] {
-            share if share.is_finite() => format!("{growth}, R² {share:.3}"),
+            r_squared if r_squared.is_finite() => format!("{growth}, R² {r_squared:.3}"),
             _ => growth,
         };
         Some(Trend { ends: self.span?.map(end), words })

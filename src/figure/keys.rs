@@ -38,7 +38,7 @@ macro_rules! keys {
             pub place: String,
             /// The labels that nobody typed for it, which come after its own.
             #[serde(skip)]
-            usual_labels: Vec<Labels>,
+            default_labels: Vec<Labels>,
             /// Whether `like` gave it these from an earlier figure, so that it need not use them all.
             #[serde(skip_serializing_if = "std::ops::Not::not")]
             pub inherits_labels: bool,
@@ -52,11 +52,11 @@ macro_rules! keys {
                 vec![$(key_of(stringify!($key))),+]
             }
 
-            pub fn read<R>(name: &str, place: &str, reader: &R) -> Result<Self>
+            pub fn read<R>(name: &str, location: &str, reader: &R) -> Result<Self>
             where
                 $(R: KeyReader<$kind>,)+
             {
-                let mut figure = Self { name: name.into(), place: place.into(), ..Self::default() };
+                let mut figure = Self { name: name.into(), place: location.into(), ..Self::default() };
                 $(figure.$key = KeyReader::<$kind>::read(reader, key_of(stringify!($key)))?;)+
                 Ok(figure)
             }
@@ -138,26 +138,26 @@ const STRUCTURAL_KEYS: [&str; 13] = [
 
 impl Figure {
     pub fn of_record(record: &DefinitionRecord) -> Result<Self> {
-        let (name, place) = (record.name.clone(), format!("figure.{}", record.name));
-        Ok(Self { name, place, ..record.settings()? })
+        let (name, location) = (record.name.clone(), format!("figure.{}", record.name));
+        Ok(Self { name, place: location, ..record.settings()? })
     }
 
     /// A built-in chart with this figure's keys in place of its own.
     pub fn over(mut self, mut model: Self) -> Self {
-        let has_own_points = self.x.is_some() || self.y.is_some() || self.colour.is_some();
-        let (has_own_x, has_headings) = (self.x.is_some(), self.has_default_headings());
-        let has_own_log = self.log_axes()[1];
+        let overrides_points = self.x.is_some() || self.y.is_some() || self.colour.is_some();
+        let (overrides_x, has_headings) = (self.x.is_some(), self.has_default_headings());
+        let has_log_y = self.log_axes()[1];
         let (mark, [log_x, log_y]) = (self.mark.or(model.mark), model.log_axes());
-        self.usual_labels.extend(model.labels.take());
+        self.default_labels.extend(model.labels.take());
         self.fill(&mut model, &|key| match key {
             _ if mark.is_some_and(|mark| marks::rejects(mark, key)) => false,
             "title" | "subtitle" if !has_headings => false,
-            "x_label" if has_own_x => false,
-            "stack" if has_own_log => false,
+            "x_label" if overrides_x => false,
+            "stack" if has_log_y => false,
             // These give 0 its place.
             "x_reach" if log_x => true,
             "y_reach" if log_y => true,
-            _ => !has_own_points || STRUCTURAL_KEYS.contains(&key),
+            _ => !overrides_points || STRUCTURAL_KEYS.contains(&key),
         });
         self
     }
@@ -173,12 +173,12 @@ impl Figure {
     }
 
     pub(super) fn with_default_labels(mut self, labels: &Labels) -> Self {
-        self.usual_labels.push(labels.clone());
+        self.default_labels.push(labels.clone());
         self
     }
 
     pub(super) fn all_labels(&self) -> impl Iterator<Item = &Labels> {
-        self.labels.iter().chain(&self.usual_labels)
+        self.labels.iter().chain(&self.default_labels)
     }
 
     pub(super) fn label_for(&self, name: &str) -> Option<&str> {

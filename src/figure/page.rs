@@ -31,11 +31,11 @@ impl Page {
         let [width, height] = size.millimetres().map(|length| length * 10.0);
         // On a page larger than a paper's, everything grows with it.
         let zoom = (width / 1_700.0).min(height / 1_000.0).max(1.0);
-        let asked = figure
+        let requested = figure
             .font_size
             .map(|it| (it.points() * UNITS_PER_POINT / zoom * SVG_SCALE + 0.01).ceil() / SVG_SCALE);
         // 25 is just over 7 pt.
-        let least = asked.unwrap_or(if size == ChartSize::Slide { 15.0 } else { 25.0 });
+        let min_size = requested.unwrap_or(if size == ChartSize::Slide { 15.0 } else { 25.0 });
         let paper = Self {
             size,
             is_grey: figure.grey == Some(true),
@@ -43,11 +43,11 @@ impl Page {
             width: width / zoom,
             height: height / zoom,
             margin: 8.0,
-            title: least + 7.0,
-            label_size: least + 3.0,
-            tick: least,
-            note_size: least,
-            min_text_size: least,
+            title: min_size + 7.0,
+            label_size: min_size + 3.0,
+            tick: min_size,
+            note_size: min_size,
+            min_text_size: min_size,
             line_width: 3.75,
             marker_radius: 7.0,
         };
@@ -55,7 +55,7 @@ impl Page {
             return paper;
         }
         let (title, label) = (paper.title.max(38.0), paper.label_size.max(26.0));
-        let (tick, note) = (least.max(23.0), least.max(21.0));
+        let (tick, note) = (min_size.max(23.0), min_size.max(21.0));
         Self {
             margin: 40.0,
             title,

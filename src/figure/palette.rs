@@ -35,7 +35,7 @@ impl Palette {
     /// Lets a column be known by the name that `as` gives it.
     pub fn add_alias(&mut self, column: &str, alias: &str) {
         for Factor { columns, .. } in &mut self.factors {
-            if columns.iter().any(|own| own == column) {
+            if columns.iter().any(|name| name == column) {
                 columns.push(alias.to_owned());
             }
         }
@@ -43,8 +43,8 @@ impl Palette {
 
     /// The position of a value that has its pen in any column, as a strategy has.
     pub fn rank(&self, value: &Value) -> Option<usize> {
-        let mut anywhere = self.factors.iter().filter(|setting| setting.columns.is_empty());
-        anywhere.find_map(|setting| setting.position("", value))
+        let mut in_any_column = self.factors.iter().filter(|factor| factor.columns.is_empty());
+        in_any_column.find_map(|factor| factor.position("", value))
     }
 
     pub fn pens(&self, groups: &SeriesKeys) -> Vec<Pen> {
@@ -68,43 +68,46 @@ impl Palette {
 
     /// One setting gives the colour and marker, and any other column the dashes or tint.
     fn factor_pens(&self, groups: &SeriesKeys) -> Option<Vec<Pen>> {
-        let position = |setting: &Factor, column: usize, row: &[Value]| {
-            setting.position(groups.columns[column], &row[column])
+        let position = |factor: &Factor, column: usize, row: &[Value]| {
+            factor.position(groups.columns[column], &row[column])
         };
-        let pairs =
-            self.factors.iter().flat_map(|it| (0..groups.columns.len()).map(move |c| (it, c)));
-        let (setting, lead) = pairs
-            .filter(|&(it, column)| {
-                groups.rows.iter().any(|row| position(it, column, row).is_some())
+        let pairs = self
+            .factors
+            .iter()
+            .flat_map(|factor| (0..groups.columns.len()).map(move |column| (factor, column)));
+        let (factor, main_column) = pairs
+            .filter(|&(factor, column)| {
+                groups.rows.iter().any(|row| position(factor, column, row).is_some())
             })
             .min_by_key(|&(_, column)| groups.distinct_values(column).len() == 1)?;
 
         // A value that the run lacks, as one from another folder may, takes a colour that is free.
         let used: Vec<_> =
-            groups.rows.iter().filter_map(|row| position(setting, lead, row)).collect();
+            groups.rows.iter().filter_map(|row| position(factor, main_column, row)).collect();
         let is_free =
             |number: &usize| used.iter().all(|it| it % COLOUR_COUNT != number % COLOUR_COUNT);
-        let mut strangers = groups.distinct_values(lead);
-        strangers.retain(|value| setting.position(groups.columns[lead], value).is_none());
-        let free = (setting.values.len()..).take(COLOUR_COUNT).filter(is_free);
+        let mut unknown_values = groups.distinct_values(main_column);
+        unknown_values
+            .retain(|value| factor.position(groups.columns[main_column], value).is_none());
+        let free = (factor.values.len()..).take(COLOUR_COUNT).filter(is_free);
 
-        let rest = |row: &Vec<Value>| [&row[..lead], &row[lead + 1..]].concat();
-        let needs_variants = groups.distinct_values(lead).len() < groups.rows.len();
+        let rest = |row: &Vec<Value>| [&row[..main_column], &row[main_column + 1..]].concat();
+        let needs_variants = groups.distinct_values(main_column).len() < groups.rows.len();
         let variants: BTreeSet<_> =
             groups.rows.iter().filter(|_| needs_variants).map(rest).collect();
         if variants.len() > MAX_VARIANTS {
             return None;
         }
-        let pen = |(row, &given): (&Vec<Value>, _)| {
-            let pen = match (position(setting, lead, row), is_gradient(&setting.values)) {
-                (Some(index), true) => gradient_pen(&setting.values, index),
+        let pen = |(row, &user_colour): (&Vec<Value>, _)| {
+            let pen = match (position(factor, main_column, row), is_gradient(&factor.values)) {
+                (Some(index), true) => gradient_pen(&factor.values, index),
                 (Some(index), false) => Pen::numbered(index),
-                (None, _) if is_gradient(&groups.distinct_values(lead)) => return None,
-                (None, _) => {
-                    Pen::numbered(free.clone().nth(strangers.binary_search(&row[lead]).ok()?)?)
-                }
+                (None, _) if is_gradient(&groups.distinct_values(main_column)) => return None,
+                (None, _) => Pen::numbered(
+                    free.clone().nth(unknown_values.binary_search(&row[main_column]).ok()?)?,
+                ),
             }
-            .coloured(given);
+            .coloured(user_colour);
             let variant = variants.iter().position(|variant| *variant == rest(row));
             Some(variant.map_or(pen, |variant| pen.variant(variant, groups.form)))
         };
@@ -130,7 +133,7 @@ impl SeriesKeys<'_> {
             _ => false,
         };
         let is_confused =
-            |index: usize| pens[..index].iter().any(|it| are_confused(it, &pens[index]));
+            |index: usize| pens[..index].iter().any(|earlier| are_confused(earlier, &pens[index]));
         let is_scale =
             (0..self.columns.len()).any(|column| is_gradient(&self.distinct_values(column)));
         if is_scale || !(1..pens.len()).any(is_confused) {

@@ -35,23 +35,23 @@ fn pdf_error(cause: impl std::fmt::Display) -> Error {
 pub fn from_tree(tree: &usvg::Tree, fonts: &Fonts) -> Result<Vec<u8>> {
     let [width, height] =
         [tree.size().width(), tree.size().height()].map(|it| it * POINTS_PER_PIXEL);
-    let mut drawing = PageContent {
+    let mut page_content = PageContent {
         content: Content::new(),
         opacities: BTreeSet::new(),
         glyphs: BTreeMap::new(),
     };
-    drawing.content.transform([POINTS_PER_PIXEL, 0.0, 0.0, -POINTS_PER_PIXEL, 0.0, height]);
-    drawing.draw_group(tree.root(), 1.0);
+    page_content.content.transform([POINTS_PER_PIXEL, 0.0, 0.0, -POINTS_PER_PIXEL, 0.0, height]);
+    page_content.draw_group(tree.root(), 1.0);
 
     let mut file = PdfFile { pdf: Pdf::new(), next_id: Ref::new(1) };
     // pdfLaTeX warns of anything later.
     file.pdf.set_version(1, 4);
     let mut embedded = Vec::new();
-    for (&key, glyphs) in &drawing.glyphs {
+    for (&key, glyphs) in &page_content.glyphs {
         let data = fonts.data(FontKey(key)).ok_or_else(|| pdf_error("a font is missing"))?;
         embedded.push((format!("F{key}"), file.embed_font((*data).as_ref(), glyphs)?));
     }
-    let content = file.write_stream(&drawing.content.finish(), None)?;
+    let content = file.write_stream(&page_content.content.finish(), None)?;
     let [catalog, pages, page] = [(); 3].map(|()| file.next_id.bump());
     file.pdf.catalog(catalog).pages(pages);
     file.pdf.pages(pages).kids([page]).count(1);
@@ -60,7 +60,7 @@ pub fn from_tree(tree: &usvg::Tree, fonts: &Fonts) -> Result<Vec<u8>> {
     let mut resources = page.resources();
     resources.fonts().pairs(embedded.iter().map(|(name, font)| (Name(name.as_bytes()), font)));
     let mut states = resources.ext_g_states();
-    for opacity in drawing.opacities {
+    for opacity in page_content.opacities {
         let [fill, stroke] = opacity.0.map(|level| f32::from(level) / 255.0);
         let mut state = states
             .insert(Name(opacity.name().as_bytes()))
@@ -106,8 +106,10 @@ fn rgb(paint: &usvg::Paint) -> [f32; 3] {
 impl PageContent {
     /// A group's opacity goes to each of its shapes, which spares the PDF a layer.
     fn draw_group(&mut self, group: &usvg::Group, opacity: f32) {
-        let (opacity, it) = (opacity * group.opacity().get(), group.transform());
-        self.content.save_state().transform([it.sx, it.ky, it.kx, it.sy, it.tx, it.ty]);
+        let (opacity, matrix) = (opacity * group.opacity().get(), group.transform());
+        self.content
+            .save_state()
+            .transform([matrix.sx, matrix.ky, matrix.kx, matrix.sy, matrix.tx, matrix.ty]);
         for node in group.children() {
             match node {
                 Node::Group(inner) => self.draw_group(inner, opacity),
@@ -135,9 +137,9 @@ impl PageContent {
         stroke: Option<&usvg::Stroke>,
         opacity: f32,
     ) {
-        let own = [fill.map(usvg::Fill::opacity), stroke.map(usvg::Stroke::opacity)];
+        let alpha = [fill.map(usvg::Fill::opacity), stroke.map(usvg::Stroke::opacity)];
         let opacity = Opacity(
-            own.map(|own| (own.map_or(1.0, |it| it.get() * opacity) * 255.0).round() as u8),
+            alpha.map(|alpha| (alpha.map_or(1.0, |it| it.get() * opacity) * 255.0).round() as u8),
         );
         self.opacities.insert(opacity);
         self.content.set_parameters(Name(opacity.name().as_bytes()));
@@ -210,10 +212,10 @@ impl PageContent {
             }
             for (index, glyph) in cluster.iter().enumerate() {
                 let (number, at) = (glyphs.remapper.remap(glyph.id.0 as u16), glyph.transform());
-                let own =
+                let glyph_text =
                     if letters.len() == cluster.len() { &letters[index] } else { &glyph.text };
-                if !own.is_empty() && (!is_compound || !glyphs.texts.contains_key(&number)) {
-                    glyphs.texts.insert(number, own.clone());
+                if !glyph_text.is_empty() && (!is_compound || !glyphs.texts.contains_key(&number)) {
+                    glyphs.texts.insert(number, glyph_text.clone());
                 }
                 self.content
                     .set_text_matrix([1.0, 0.0, 0.0, -1.0, at.tx, at.ty])
@@ -235,10 +237,11 @@ struct PdfFile {
 impl PdfFile {
     fn write_stream(&mut self, bytes: &[u8], subtype: Option<Name>) -> Result<Ref> {
         let mut encoder = ZlibEncoder::new(Vec::new(), flate2::Compression::default());
-        let packed = encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(pdf_error)?;
+        let compressed =
+            encoder.write_all(bytes).and_then(|()| encoder.finish()).map_err(pdf_error)?;
         let id = self.next_id.bump();
         self.pdf
-            .stream(id, &packed)
+            .stream(id, &compressed)
             .filter(Filter::FlateDecode)
             .pairs(subtype.map(|it| (Name(b"Subtype"), it)));
         Ok(id)
@@ -269,11 +272,11 @@ impl PdfFile {
         let tag = xxhash_rust::xxh3::xxh3_64(&subset)
             .to_le_bytes()
             .map(|byte| char::from(b'A' + byte % 26));
-        let own_name = face.localized_strings(StringId::POSTSCRIPT_NAME).english_or_first();
+        let postscript_name = face.localized_strings(StringId::POSTSCRIPT_NAME).english_or_first();
         let name = format!(
             "{}+{}",
             String::from_iter(&tag[..6]),
-            own_name.map_or("Font".into(), |it| it.to_string())
+            postscript_name.map_or("Font".into(), |it| it.to_string())
         );
         let name = Name(name.as_bytes());
         let (size, location) = (Size::new(1_000.0), LocationRef::default());
@@ -285,24 +288,24 @@ impl PdfFile {
             .map(|id| advances.advance_width(id.into()).unwrap_or(0.0));
         let bounds = metrics.bounds.unwrap_or_default();
 
-        let [font, numbered, descriptor] = [(); 3].map(|()| self.next_id.bump());
+        let [font, cid_font, descriptor] = [(); 3].map(|()| self.next_id.bump());
         self.pdf
             .type0_font(font)
             .base_font(name)
             .encoding_predefined(Name(b"Identity-H"))
-            .descendant_font(numbered)
+            .descendant_font(cid_font)
             .to_unicode(texts);
-        let mut numbered = self.pdf.cid_font(numbered);
-        numbered
+        let mut cid_font = self.pdf.cid_font(cid_font);
+        cid_font
             .subtype(kind)
             .base_font(name)
             .system_info(IDENTITY_SYSTEM_INFO)
             .font_descriptor(descriptor);
         if kind == CidFontType::Type2 {
-            numbered.cid_to_gid_map_predefined(Name(b"Identity"));
+            cid_font.cid_to_gid_map_predefined(Name(b"Identity"));
         }
-        numbered.widths().consecutive(0, widths);
-        numbered.finish();
+        cid_font.widths().consecutive(0, widths);
+        cid_font.finish();
         self.pdf
             .font_descriptor(descriptor)
             .name(name)

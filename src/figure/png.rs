@@ -16,25 +16,25 @@ pub fn pixels(millimetres: [f64; 2]) -> [f64; 2] {
 }
 
 pub fn from_tree(tree: &usvg::Tree) -> Result<Vec<u8>> {
-    let failed = |cause: &dyn std::fmt::Display| {
+    let png_error = |cause: &dyn std::fmt::Display| {
         Error::new(format!("cannot turn a chart into PNG: {cause}"))
     };
     let size = [tree.size().width(), tree.size().height()];
     let millimetres = size.map(|length| f64::from(length) * MILLIMETRES_PER_PIXEL);
     let [width, height] = pixels(millimetres);
-    let mut picture = tiny_skia::Pixmap::new(width as u32, height as u32)
-        .ok_or_else(|| failed(&"no room for its pixels"))?;
-    picture.fill(tiny_skia::Color::WHITE);
+    let mut pixmap = tiny_skia::Pixmap::new(width as u32, height as u32)
+        .ok_or_else(|| png_error(&"no room for its pixels"))?;
+    pixmap.fill(tiny_skia::Color::WHITE);
     let scale = tiny_skia::Transform::from_scale(width as f32 / size[0], height as f32 / size[1]);
-    resvg::render(tree, scale, &mut picture.as_mut());
+    resvg::render(tree, scale, &mut pixmap.as_mut());
     let per_metre = (width / millimetres[0] * 1_000.0).round() as u32;
-    encode(picture, per_metre).map_err(|error| failed(&error))
+    encode(pixmap, per_metre).map_err(|error| png_error(&error))
 }
 
 /// The picture is opaque, so it needs no alpha.
-fn encode(picture: tiny_skia::Pixmap, per_metre: u32) -> Result<Vec<u8>, png::EncodingError> {
+fn encode(pixmap: tiny_skia::Pixmap, per_metre: u32) -> Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, picture.width(), picture.height());
+    let mut encoder = png::Encoder::new(&mut file, pixmap.width(), pixmap.height());
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_pixel_dims(Some(png::PixelDimensions {
         xppu: per_metre,
@@ -46,8 +46,8 @@ fn encode(picture: tiny_skia::Pixmap, per_metre: u32) -> Result<Vec<u8>, png::En
     encoder.set_filter(png::Filter::Up);
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(1 << 16)?;
-    let mut line = vec![[0; 3]; picture.width() as usize];
-    for row in picture.data().as_chunks::<4>().0.chunks(line.len()) {
+    let mut line = vec![[0; 3]; pixmap.width() as usize];
+    for row in pixmap.data().as_chunks::<4>().0.chunks(line.len()) {
         line.iter_mut().zip(row).for_each(|(rgb, &[r, g, b, _])| *rgb = [r, g, b]);
         stream.write_all(line.as_flattened())?;
     }

@@ -115,19 +115,19 @@ impl Figure {
         let list = |key| Term::parse_list(Expressions::all(key), from);
         let (mut panel, mut series, by) =
             (list(&self.panel)?, list(&self.series)?, list(&self.by)?);
-        let mut unasked = Vec::new();
+        let mut implicit = Vec::new();
         if self.series.is_none() {
             let drawn = all.iter().flat_map(|terms| terms.roles.range(..Role::Text));
             let used = drawn.map(|(_, term)| term).chain(&panel).chain(&by);
             // A line or a bar has room for one value, so only summing up can pool the seeds.
             let can_pool =
-                mark.form(false) == Form::Dots || all.iter().any(|it| self.is_grouped(it));
+                mark.form(false) == Form::Dots || all.iter().any(|terms| self.is_grouped(terms));
             let seeds = if can_pool { Seeds::Pooled } else { Seeds::Separate };
-            unasked = implicit_keys(from, &used.collect::<Vec<_>>(), &[], seeds)?;
+            implicit = implicit_keys(from, &used.collect::<Vec<_>>(), &[], seeds)?;
             let has_series = mark.nature().accepts("series");
-            if has_series { &mut series } else { &mut panel }.extend(unasked.clone());
+            if has_series { &mut series } else { &mut panel }.extend(implicit.clone());
         }
-        Ok(Grouping { panel, series, by, implicit: unasked })
+        Ok(Grouping { panel, series, by, implicit })
     }
 
     fn is_grouped(&self, terms: &Terms) -> bool {
@@ -172,8 +172,8 @@ impl Figure {
                 Some(Value::Integer(1) | Value::Empty)
             );
         for (column, term) in table.columns.iter_mut().zip(&keys) {
-            let ending = if term.bin_width().is_some() { BIN_START } else { "" };
-            column.meaning = Some(terms.label(term, false) + ending);
+            let suffix = if term.bin_width().is_some() { BIN_START } else { "" };
+            column.meaning = Some(terms.label(term, false) + suffix);
             if Role::from_name(&column.name).is_some() {
                 column.name.insert_str(0, "by_");
             }
@@ -183,13 +183,13 @@ impl Figure {
             column.name = role.to_string();
             column.meaning = Some(terms.label(term, weights_differ && is_measure));
         }
-        let names_points = |&place: &usize| {
-            table.columns[place].cell_type == CellType::Text
-                && shown.iter().chain(&keys).all(|term| !term.equals(&select.by[place]))
+        let names_points = |&index: &usize| {
+            table.columns[index].cell_type == CellType::Text
+                && shown.iter().chain(&keys).all(|term| !term.equals(&select.by[index]))
         };
         let name = (keys.len()..first_role).find(names_points);
-        if let Some(place) = name {
-            table.columns[place].name = Role::Name.to_string();
+        if let Some(index) = name {
+            table.columns[index].name = Role::Name.to_string();
         }
         let kept = Vec::from_iter((0..keys.len()).chain(first_role..after_roles).chain(name));
         let mut table = table.select_columns(&kept);
@@ -201,7 +201,7 @@ impl Figure {
     /// SQL's `answer`, even if a range leaves some out.
     fn shares(&self, table: &Table, answer: &Table) -> Result<Table> {
         let x = key_count(table);
-        let whole = |cells: &[Value]| match self.stack {
+        let total_key = |cells: &[Value]| match self.stack {
             Some(true) => [&cells[..table.key_columns], &cells[x..=x]].concat(),
             _ => cells[..x].to_vec(),
         };
@@ -214,12 +214,12 @@ impl Figure {
                     self.error("`y` is below 0, so it is no share of a whole; remove `share`")
                 );
             }
-            *totals.entry(whole(&cells)).or_default() += part;
+            *totals.entry(total_key(&cells)).or_default() += part;
             Ok(())
         })?;
         let mut shares = table_like(table, |shares| {
             table.for_each_row(|mut cells| {
-                let total = totals[&whole(&cells)];
+                let total = totals[&total_key(&cells)];
                 let part = cells[x + 1].number().filter(|_| total.is_finite());
                 cells[x + 1] = part.map(|part| 100.0 * part / total).into();
                 shares.add(&cells)
@@ -237,8 +237,9 @@ impl Terms<'_> {
         if let Some(x) = column(Role::X) {
             self.figure.check_keys(self.figure.resolve_mark(x.cell_type == CellType::Text))?;
         }
-        self.figure
-            .check_types(|role| column(role).is_some_and(|it| it.cell_type == CellType::Text))
+        self.figure.check_types(|role| {
+            column(role).is_some_and(|column| column.cell_type == CellType::Text)
+        })
     }
 }
 
@@ -260,15 +261,15 @@ impl Points {
         let x = key_count(&self.table);
         let meaning = |table: &Table| table.columns[x + 1].meaning.clone().unwrap_or_default();
         let labels = Vec::from_iter(tables.iter().map(meaning));
-        let are_alike =
+        let have_duplicates =
             labels.iter().any(|it| labels.iter().filter(|&other| other == it).count() > 1);
         let label = |(y, label): (&Term, &String)| {
-            (y.name.clone(), if are_alike { y.name.clone() } else { label.clone() })
+            (y.name.clone(), if have_duplicates { y.name.clone() } else { label.clone() })
         };
         self.measures = ys.iter().zip(&labels).map(label).collect();
 
-        let places = Vec::from_iter((0..=x).chain(x..self.table.columns.len()));
-        let mut model = self.table.clone().select_columns(&places);
+        let indices = Vec::from_iter((0..=x).chain(x..self.table.columns.len()));
+        let mut model = self.table.clone().select_columns(&indices);
         (model.columns[x].name, model.columns[x].meaning) = (MEASURE.into(), Some(String::new()));
         model.columns[x + 2].meaning = Some(common_words(&labels));
         model.warnings =
@@ -288,9 +289,9 @@ impl Points {
     /// Drops the panels and series that nobody asked for, where they tell nothing apart.
     fn drop_constants(&mut self, groups: &Grouping) -> Result<()> {
         let keys: Vec<&Term> = groups.panel.iter().chain(&groups.series).collect();
-        let is_unasked = |&index: &usize| groups.implicit.iter().any(|it| it.equals(keys[index]));
-        let unasked: Vec<usize> = (0..keys.len()).filter(is_unasked).collect();
-        let constants = self.table.drop_constants(&unasked)?.into_iter();
+        let is_implicit = |&index: &usize| groups.implicit.iter().any(|it| it.equals(keys[index]));
+        let implicit: Vec<usize> = (0..keys.len()).filter(is_implicit).collect();
+        let constants = self.table.drop_constants(&implicit)?.into_iter();
         self.constants =
             constants.map(|(index, value)| (keys[index].name.clone(), value)).collect();
         Ok(())

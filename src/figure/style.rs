@@ -100,8 +100,9 @@ pub fn lightness(Colour(red, green, blue): Colour) -> f64 {
 }
 
 /// A `share` of the way from one colour to another.
-pub fn blend(from: Colour, to: Colour, share: f64) -> Colour {
-    let part = |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * share).round() as u8;
+pub fn blend(from: Colour, to: Colour, fraction: f64) -> Colour {
+    let part =
+        |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * fraction).round() as u8;
     Colour(part(from.0, to.0), part(from.1, to.1), part(from.2, to.2))
 }
 
@@ -112,11 +113,11 @@ pub fn text_colour_on(colour: Colour) -> Colour {
 
 impl Pen {
     pub fn numbered(number: usize) -> Self {
-        let (round, place) = (number / COLOURS.len(), number % COLOURS.len());
+        let (cycle, index) = (number / COLOURS.len(), number % COLOURS.len());
         Self {
-            colour: COLOURS[place],
-            marker: (place + round) % MARKERS.len(),
-            dashes: DASHES[round % DASHES.len()],
+            colour: COLOURS[index],
+            marker: (index + cycle) % MARKERS.len(),
+            dashes: DASHES[cycle % DASHES.len()],
         }
     }
 
@@ -150,31 +151,31 @@ impl Pen {
     }
 
     /// As light as it was, for the series at `place`.
-    pub fn greyed(self, place: usize) -> Self {
-        Self { colour: grey(lightness(self.colour)), dashes: DASHES[place % DASHES.len()], ..self }
+    pub fn greyed(self, index: usize) -> Self {
+        Self { colour: grey(lightness(self.colour)), dashes: DASHES[index % DASHES.len()], ..self }
     }
 
     /// For the series at `place` among `all`. It keeps its marker.
-    pub fn in_grey(self, place: usize, all: usize, form: Form, is_crowded: bool) -> Self {
-        let share = place as f64 / (all.max(2) - 1) as f64;
+    pub fn in_grey(self, index: usize, count: usize, form: Form, is_crowded: bool) -> Self {
+        let fraction = index as f64 / (count.max(2) - 1) as f64;
         let colour = grey(match form {
-            Form::Lines => [0.0, 85.0, 40.0][place % 3],
+            Form::Lines => [0.0, 85.0, 40.0][index % 3],
             // The first lies beneath the others.
-            Form::Dots if is_crowded && all > 1 => 190.0 * (1.0 - share),
-            Form::Dots => [30.0, 150.0, 90.0][place % 3],
-            _ if all == 1 => 130.0,
-            Form::Outlines => [0.0, 100.0, 50.0][place % 3],
-            Form::Blocks => 50.0 + 165.0 * share,
+            Form::Dots if is_crowded && count > 1 => 190.0 * (1.0 - fraction),
+            Form::Dots => [30.0, 150.0, 90.0][index % 3],
+            _ if count == 1 => 130.0,
+            Form::Outlines => [0.0, 100.0, 50.0][index % 3],
+            Form::Blocks => 50.0 + 165.0 * fraction,
         });
-        Self { colour, ..self }.greyed(place)
+        Self { colour, ..self }.greyed(index)
     }
 
     /// The corners of its marker, round a point, for a radius of about `size`.
     pub fn marker(self, (x, y): (f64, f64), size: f64) -> Vec<(f64, f64)> {
-        let (corners, turn, outer, inner) = MARKERS[self.marker];
+        let (corners, rotation, outer, inner) = MARKERS[self.marker];
         let corner = |half: u8| {
             let radius = size * if half.is_multiple_of(2) { outer } else { inner? };
-            let angle = (turn + 180.0 * f64::from(half) / f64::from(corners)).to_radians();
+            let angle = (rotation + 180.0 * f64::from(half) / f64::from(corners)).to_radians();
             Some((x + radius * libm::sin(angle), y - radius * libm::cos(angle)))
         };
         (0..2 * corners).filter_map(corner).collect()
@@ -182,17 +183,17 @@ impl Pen {
 }
 
 /// The colour a `share` of the way through evenly spaced stops.
-fn gradient(stops: [Colour; 5], share: f64) -> Colour {
-    let position = share.clamp(0.0, 1.0) * 4.0;
+fn gradient(stops: [Colour; 5], fraction: f64) -> Colour {
+    let position = fraction.clamp(0.0, 1.0) * 4.0;
     let stop = (position as usize).min(3);
     blend(stops[stop], stops[stop + 1], position - stop as f64)
 }
 
 /// For a `share` of the way up a heat map's scale. Even the palest is not white, as an empty cell is.
-pub fn heat_colour(share: f64, is_diverging: bool, is_grey: bool) -> Colour {
+pub fn heat_colour(fraction: f64, is_diverging: bool, is_grey: bool) -> Colour {
     match (is_grey, is_diverging) {
-        (true, _) => grey(218.0 - 200.0 * share.clamp(0.0, 1.0)),
-        (false, true) => gradient(DIVERGING, share),
-        (false, false) => gradient(SEQUENTIAL, share),
+        (true, _) => grey(218.0 - 200.0 * fraction.clamp(0.0, 1.0)),
+        (false, true) => gradient(DIVERGING, fraction),
+        (false, false) => gradient(SEQUENTIAL, fraction),
     }
 }

@@ -39,12 +39,12 @@ impl PointRow {
     pub fn for_each(table: &Table, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {
         let (keys, mut row, mut scan) = (key_count(table), Self::default(), table.scan());
         let panels = table.key_columns.min(keys);
-        let role = |place: usize| Some((place, Role::from_name(&table.columns[place].name)?));
+        let role = |column: usize| Some((column, Role::from_name(&table.columns[column].name)?));
         let roles = Vec::from_iter((keys..table.columns.len()).filter_map(role));
         while scan.advance()? {
-            row.panel = (0..panels).map(|place| scan.value(place)).collect();
-            row.series = (panels..keys).map(|place| scan.value(place)).collect();
-            roles.iter().for_each(|&(place, role)| row.values[role as usize] = scan.value(place));
+            row.panel = (0..panels).map(|column| scan.value(column)).collect();
+            row.series = (panels..keys).map(|column| scan.value(column)).collect();
+            roles.iter().for_each(|&(column, role)| row.values[role as usize] = scan.value(column));
             visit(&row)?;
         }
         Ok(())
@@ -104,8 +104,8 @@ impl<'a> PointSummary<'a> {
             figure.check_keys(mark)?;
         }
         figure.check_types(|role| is_text(table, role))?;
-        let [x_places, y_places] = mark.nature().is_categorical;
-        let mut survey = Self {
+        let [is_categorical_x, is_categorical_y] = mark.nature().is_categorical;
+        let mut summary = Self {
             figure,
             points,
             table,
@@ -114,7 +114,8 @@ impl<'a> PointSummary<'a> {
             panels: Categories::default(),
             series: Categories::default(),
             point_labels: Categories::default(),
-            categories: [has_text || x_places, y_places].map(|has| has.then(Categories::default)),
+            categories: [has_text || is_categorical_x, is_categorical_y]
+                .map(|has| has.then(Categories::default)),
             spans: [None; 2],
             drawn_count: 0,
             omitted: BTreeMap::new(),
@@ -122,11 +123,11 @@ impl<'a> PointSummary<'a> {
             empty_roles: BTreeSet::new(),
         };
         PointRow::for_each(table, |row| {
-            survey.add_row(row);
+            summary.add_row(row);
             Ok(())
         })?;
-        survey.sort_categories()?;
-        Ok(survey)
+        summary.sort_categories()?;
+        Ok(summary)
     }
 
     fn add_row(&mut self, row: &PointRow) {
@@ -137,7 +138,7 @@ impl<'a> PointSummary<'a> {
                 self.point_labels.insert(std::slice::from_ref(words));
             }
         }
-        let left_out = self.omission(row);
+        let omission = self.omission(row);
         for (axis, role) in AXES.into_iter().enumerate() {
             if self.categories[axis].is_some()
                 && self.axis_omission(row, axis).is_none()
@@ -145,12 +146,12 @@ impl<'a> PointSummary<'a> {
             {
                 names.insert(std::slice::from_ref(&row[role]));
             }
-            if left_out.is_none() {
+            if omission.is_none() {
                 let known = self.spans[axis].into_iter().flatten();
                 self.spans[axis] = finite_min_max(known.chain(row.number(role)));
             }
         }
-        match left_out {
+        match omission {
             Some(reason) if self.is_ignored_gap(reason) => {}
             Some(reason) => {
                 *self.omitted.entry(reason).or_default() += 1;
@@ -175,14 +176,14 @@ impl<'a> PointSummary<'a> {
     fn sort_categories(&mut self) -> Result<()> {
         let (figure, Points { palette, has_chosen_order, .. }) = (self.figure, self.points);
         let labelled = |value: &Value| figure.label_rank(&value.to_string());
-        for places in [&mut self.panels, &mut self.series] {
-            places.sort(|value| (labelled(value), palette.rank(value), value.clone()));
+        for categories in [&mut self.panels, &mut self.series] {
+            categories.sort(|value| (labelled(value), palette.rank(value), value.clone()));
         }
         for names in self.categories.iter_mut().flatten() {
             if names.len() > MAX_CATEGORIES {
-                let most = with_thousands_separators(MAX_CATEGORIES);
+                let max = with_thousands_separators(MAX_CATEGORIES);
                 return Err(figure.error(format!(
-                    "an axis has more than {most} values to name; use bin(x, 10), or `where`"
+                    "an axis has more than {max} values to name; use bin(x, 10), or `where`"
                 )));
             }
             if figure.sort_key().is_none() {
@@ -205,32 +206,32 @@ impl<'a> PointSummary<'a> {
     /// Several points of one name count by their mean, a stack by its total, and a stack of shares
     /// by its first.
     fn apply_sort_key(&mut self) -> Result<()> {
-        let Some(sorting) = self.figure.sort_key() else { return Ok(()) };
+        let Some(sort_key) = self.figure.sort_key() else { return Ok(()) };
         let Some(names) = &mut self.categories[0] else {
             return Err(self.figure.error(
                 "`sort` orders names, but `x` has a scale of numbers; remove it, or use mark = \"bars\"",
             ));
         };
-        let mut all: BTreeMap<Value, SortValues> = BTreeMap::new();
+        let mut by_category: BTreeMap<Value, SortValues> = BTreeMap::new();
         PointRow::for_each(self.table, |row| {
-            if row[sorting.role] != Value::Empty {
-                let first = SortValues { first: row[sorting.role].clone(), sum: 0.0, count: 0.0 };
-                let values = all.entry(row[Role::X].clone()).or_insert(first);
-                values.sum += row.number(sorting.role).unwrap_or(0.0);
+            if row[sort_key.role] != Value::Empty {
+                let first = SortValues { first: row[sort_key.role].clone(), sum: 0.0, count: 0.0 };
+                let values = by_category.entry(row[Role::X].clone()).or_insert(first);
+                values.sum += row.number(sort_key.role).unwrap_or(0.0);
                 values.count += 1.0;
             }
             Ok(())
         })?;
-        let is_stack = self.figure.stack == Some(true) && sorting.role == Role::Y;
+        let is_stack = self.figure.stack == Some(true) && sort_key.role == Role::Y;
         let key = |name: &Value| {
-            all.get(name).map(|SortValues { first, sum, count }| match first {
+            by_category.get(name).map(|SortValues { first, sum, count }| match first {
                 Value::Text(_) => first.clone(),
                 _ if is_stack && self.figure.share == Some(true) => first.clone(),
                 _ if is_stack => Some(*sum).into(),
                 _ => Some(sum / count).into(),
             })
         };
-        match sorting.is_descending {
+        match sort_key.is_descending {
             true => names.sort(|name| std::cmp::Reverse(key(name))),
             false => names.sort(|name| (key(name).is_none(), key(name))),
         }
@@ -286,7 +287,7 @@ impl<'a> PointSummary<'a> {
             {
                 None
             }
-            fault => fault,
+            other => other,
         };
         self.axis_omission(row, 0).or(y).or_else(|| self.colour_omission(row))
     }
@@ -317,7 +318,7 @@ impl<'a> PointSummary<'a> {
 
     /// What is left out or cut off, in sentences that start in lower case.
     pub fn omission_warnings(&self) -> Vec<String> {
-        let all = self.drawn_count + self.omitted.values().sum::<u64>();
+        let total = self.drawn_count + self.omitted.values().sum::<u64>();
         let sentence = |(reason, &count): (&Omission, &u64)| {
             let why = match reason {
                 Omission::Empty => &self.describe_empty_cells(),
@@ -327,7 +328,7 @@ impl<'a> PointSummary<'a> {
             format!(
                 "it leaves out {} of {}, {why}",
                 with_thousands_separators(count),
-                pluralize(all, "point")
+                pluralize(total, "point")
             )
         };
         let cut = (self.cut_bands > 0).then(|| {
@@ -344,8 +345,8 @@ impl<'a> PointSummary<'a> {
     pub fn drawn_rows(&self) -> Result<Table> {
         let first_unsaved = if self.figure.like.is_some() { Role::Text } else { Role::Name };
         let columns = &self.table.columns;
-        let is_saved = |&place: &usize| {
-            Role::from_name(&columns[place].name).is_none_or(|role| role < first_unsaved)
+        let is_saved = |&column: &usize| {
+            Role::from_name(&columns[column].name).is_none_or(|role| role < first_unsaved)
         };
         let saved = Vec::from_iter((0..columns.len()).filter(is_saved));
         let table = self.table.clone().select_columns(&saved);

@@ -41,8 +41,8 @@ pub struct Terms<'a> {
 impl<'a> Terms<'a> {
     /// What the keys say, with this one `y`.
     pub fn new(figure: &'a Figure, from: &'a Table, y: Option<Term>) -> Result<Self> {
-        let one = |written: Option<&SqlSource>| match written {
-            Some(written) if !written.text.is_empty() => Term::parse_one(written, from).map(Some),
+        let parse = |source: Option<&SqlSource>| match source {
+            Some(source) if !source.text.is_empty() => Term::parse_one(source, from).map(Some),
             _ => Ok(None),
         };
         let (low, high) = match &Term::parse_list(Expressions::all(&figure.band), from)?[..] {
@@ -54,21 +54,21 @@ impl<'a> Terms<'a> {
                 return Err(figure.error(cause));
             }
         };
-        let sort = figure.sort_key().filter(|sorting| sorting.role == Role::Sort);
+        let sort = figure.sort_key().filter(|key| key.role == Role::Sort);
         let given = [
-            (Role::X, one(figure.x.as_ref())?),
+            (Role::X, parse(figure.x.as_ref())?),
             (Role::Y, y),
             (Role::Low, low),
             (Role::High, high),
-            (Role::Colour, one(figure.colour.as_ref())?),
-            (Role::Text, one(figure.text.as_ref())?),
-            (Role::Hollow, one(figure.hollow.as_ref())?),
-            (Role::Beneath, one(figure.beneath.as_ref())?),
-            (Role::Sort, one(sort.as_ref().map(|sorting| &sorting.expression))?),
+            (Role::Colour, parse(figure.colour.as_ref())?),
+            (Role::Text, parse(figure.text.as_ref())?),
+            (Role::Hollow, parse(figure.hollow.as_ref())?),
+            (Role::Beneath, parse(figure.beneath.as_ref())?),
+            (Role::Sort, parse(sort.as_ref().map(|key| &key.expression))?),
         ];
         let mut roles = BTreeMap::new();
         roles.extend(given.into_iter().filter_map(|(role, term)| Some((role, term?))));
-        let terms = Self { figure, from, roles, weight: one(figure.weight.as_ref())? };
+        let terms = Self { figure, from, roles, weight: parse(figure.weight.as_ref())? };
         terms.needed(Role::X)?;
         Ok(terms)
     }

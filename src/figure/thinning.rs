@@ -49,60 +49,62 @@ impl GridAxis {
     /// All that lies beyond one end shares a cell.
     fn cell(self, value: f64) -> i64 {
         let [low, high] = self.span;
-        let share = (along(value, self.is_log) - low) / (high - low).max(f64::MIN_POSITIVE * 1e6);
-        if share > 1.0 { i64::MAX } else { (share * self.count).floor().max(-1.0) as i64 }
+        let fraction =
+            (along(value, self.is_log) - low) / (high - low).max(f64::MIN_POSITIVE * 1e6);
+        if fraction > 1.0 { i64::MAX } else { (fraction * self.count).floor().max(-1.0) as i64 }
     }
 }
 
 impl Thinner {
     /// `aspect` is the page's width over its height.
-    pub fn new(survey: &PointSummary, aspect: f64) -> Self {
-        let (panels, is_line) = (survey.panels.len() as f64, survey.form == Form::Lines);
+    pub fn new(summary: &PointSummary, aspect: f64) -> Self {
+        let (panels, is_line) = (summary.panels.len() as f64, summary.form == Form::Lines);
         let rows = (MAX_DOTS / panels / aspect).sqrt();
         let columns = match is_line {
-            true => (MAX_COLUMNS / panels / survey.series.len() as f64).min(2_000.0),
+            true => (MAX_COLUMNS / panels / summary.series.len() as f64).min(2_000.0),
             false => rows * aspect,
         };
         let grid = [(0, columns), (1, rows)].map(|(axis, count)| {
-            let is_log = survey.figure.log_axes()[axis];
-            let places = survey.categories[axis].as_ref().map(|names| [0.0, names.len() as f64]);
-            let span = places.or(survey.figure.ranges()[axis]).or(survey.spans[axis]);
+            let is_log = summary.figure.log_axes()[axis];
+            let categories =
+                summary.categories[axis].as_ref().map(|names| [0.0, names.len() as f64]);
+            let span = categories.or(summary.figure.ranges()[axis]).or(summary.spans[axis]);
             // The step for 0 lies beyond the logarithms.
             let end = |end: f64| along(if is_log && end == 0.0 { 1.0 } else { end }, is_log);
             GridAxis { is_log, span: span.unwrap_or_default().map(end), count }
         });
-        let is_long = is_line && survey.table.row_count() > MAX_UNTHINNED;
-        let grid = (survey.is_crowded() || is_long).then_some(grid);
+        let is_long = is_line && summary.table.row_count() > MAX_UNTHINNED;
+        let grid = (summary.is_crowded() || is_long).then_some(grid);
         Self { is_line, grid, slots: FxHashMap::default(), kept: Vec::new() }
     }
 
-    pub fn add(&mut self, placed: IndexedPoint) {
-        let Some([columns, rows]) = self.grid else { return self.kept.push(placed) };
-        let (series, x, column) = (placed.1, placed.2.x, columns.cell(placed.2.x));
-        match (placed.2.y, column) {
+    pub fn add(&mut self, point: IndexedPoint) {
+        let Some([columns, rows]) = self.grid else { return self.kept.push(point) };
+        let (series, x, column) = (point.1, point.2.x, columns.cell(point.2.x));
+        match (point.2.y, column) {
             (None, _) if !self.is_line => {}
             // A later series is drawn on top.
             (Some(y), _) if !self.is_line => {
-                self.keep(Slot::Dot(column, rows.cell(y)), &placed, |kept| series > kept.1);
+                self.keep(Slot::Dot(column, rows.cell(y)), &point, |kept| series > kept.1);
             }
             // Beyond a range, only the nearest point says where the line runs.
-            (_, -1) => self.keep(Slot::Highest(series, column), &placed, |kept| x > kept.2.x),
-            (_, i64::MAX) => self.keep(Slot::Lowest(series, column), &placed, |kept| x < kept.2.x),
-            (None, _) => self.keep(Slot::Gap(series, column), &placed, |_| false),
+            (_, -1) => self.keep(Slot::Highest(series, column), &point, |kept| x > kept.2.x),
+            (_, i64::MAX) => self.keep(Slot::Lowest(series, column), &point, |kept| x < kept.2.x),
+            (None, _) => self.keep(Slot::Gap(series, column), &point, |_| false),
             (y, _) => {
-                self.keep(Slot::Lowest(series, column), &placed, |kept| y < kept.2.y);
-                self.keep(Slot::Highest(series, column), &placed, |kept| y > kept.2.y);
+                self.keep(Slot::Lowest(series, column), &point, |kept| y < kept.2.y);
+                self.keep(Slot::Highest(series, column), &point, |kept| y > kept.2.y);
             }
         }
     }
 
     /// Keeps a point if its spot is free, or if it `beats` the one there. A line's band covers both.
-    fn keep(&mut self, spot: Slot, placed: &IndexedPoint, beats: impl Fn(&IndexedPoint) -> bool) {
-        let place = *self.slots.entry((placed.0, spot)).or_insert(self.kept.len());
-        let Some(kept) = self.kept.get_mut(place) else { return self.kept.push(placed.clone()) };
-        let band = min_max([kept.2.band, placed.2.band].into_iter().flatten().flatten());
+    fn keep(&mut self, slot: Slot, point: &IndexedPoint, beats: impl Fn(&IndexedPoint) -> bool) {
+        let index = *self.slots.entry((point.0, slot)).or_insert(self.kept.len());
+        let Some(kept) = self.kept.get_mut(index) else { return self.kept.push(point.clone()) };
+        let band = min_max([kept.2.band, point.2.band].into_iter().flatten().flatten());
         if beats(kept) {
-            kept.clone_from(placed);
+            kept.clone_from(point);
         }
         if self.is_line {
             kept.2.band = band;

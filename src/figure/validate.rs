@@ -22,14 +22,14 @@ impl Figure {
 
     /// Refuses a key that only other marks take. `false`, `""` and `[]` say nothing.
     pub(super) fn check_keys(&self, mark: Mark) -> Result<()> {
-        let says_something = |value: &toml::Value| match value {
+        let is_meaningful = |value: &toml::Value| match value {
             toml::Value::Boolean(is_set) => *is_set,
             toml::Value::String(text) => !text.is_empty(),
             toml::Value::Array(items) => !items.is_empty(),
             _ => true,
         };
         let given = toml::Table::try_from(self).map_err(|error| self.error(error))?;
-        let mut keys = given.iter().filter(|(_, value)| says_something(value)).map(|(key, _)| key);
+        let mut keys = given.iter().filter(|(_, value)| is_meaningful(value)).map(|(key, _)| key);
         let Some(key) = keys.find(|key| marks::rejects(mark, key)) else { return Ok(()) };
         let others = Mark::ALL.iter().filter(|&&other| !marks::rejects(other, key));
         Err(self.error(format!(
@@ -40,14 +40,14 @@ impl Figure {
 
     /// Refuses what the types of its columns show to be impossible.
     pub(super) fn check_types(&self, is_text: impl Fn(Role) -> bool) -> Result<()> {
-        let nature = self.resolve_mark(is_text(Role::X)).nature();
+        let properties = self.resolve_mark(is_text(Role::X)).nature();
         let ([log_x, log_y], [x_range, y_range]) = (self.log_axes(), self.ranges());
-        let has_names = is_text(Role::X) || nature.is_categorical[0];
+        let has_categories = is_text(Role::X) || properties.is_categorical[0];
         let is_set = |key: Option<bool>| key == Some(true);
         let reaches_zero = |range: Option<[f64; 2]>| range.is_some_and(|[low, _]| low <= 0.0);
-        let faults = [
+        let conflicts = [
             (
-                !nature.is_categorical[1] && is_text(Role::Y),
+                !properties.is_categorical[1] && is_text(Role::Y),
                 "`y` holds text; give a number, or swap `x` and `y`",
             ),
             (
@@ -56,7 +56,7 @@ impl Figure {
             ),
             (is_text(Role::Hollow), "`hollow` holds text; give a condition, such as solved < 100"),
             (
-                is_text(Role::X) && (log_x || x_range.is_some() || !nature.accepts("sort")),
+                is_text(Role::X) && (log_x || x_range.is_some() || !properties.accepts("sort")),
                 "`x` holds text, so it has no logarithm, range, bins or order of size; use mark = \"bars\", and `where` to keep some",
             ),
             (
@@ -64,19 +64,19 @@ impl Figure {
                 "`y` holds text, so it has no range; use `where` to keep some",
             ),
             (
-                nature.is_categorical[0] && log_x || nature.is_categorical[1] && log_y,
+                properties.is_categorical[0] && log_x || properties.is_categorical[1] && log_y,
                 "this `mark` gives each value a place of its own, so that axis cannot be logarithmic; change `log`",
             ),
             (
-                self.log == Some(Log::Colour) && !nature.accepts("colour"),
+                self.log == Some(Log::Colour) && !properties.accepts("colour"),
                 "log = \"colour\" makes no sense without a heat map's colours; use \"x\", \"y\" or \"xy\"",
             ),
             (
-                has_names && (is_set(self.diagonal) || is_set(self.trend)),
+                has_categories && (is_set(self.diagonal) || is_set(self.trend)),
                 "`diagonal` and `trend` need numbers on both axes; remove it, or change `x`",
             ),
             (
-                nature.accepts("stack")
+                properties.accepts("stack")
                     && !log_y
                     && y_range.is_some_and(|[low, high]| low > 0.0 || high < 0.0),
                 "bars start at zero, so `y_range` must hold 0; widen it, or use mark = \"points\"",
@@ -95,7 +95,7 @@ impl Figure {
                 "a `band` has no place in a `stack` or a `share`; remove one of them",
             ),
         ];
-        match faults.into_iter().find(|(applies, _)| *applies) {
+        match conflicts.into_iter().find(|(applies, _)| *applies) {
             Some((_, cause)) => Err(self.error(cause)),
             None => Ok(()),
         }

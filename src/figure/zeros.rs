@@ -14,13 +14,13 @@ enum Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    fn new(terms: &Terms<'a>, answer: &Table, settings: &'a [Factor]) -> Option<Self> {
+    fn new(terms: &Terms<'a>, answer: &Table, factors: &'a [Factor]) -> Option<Self> {
         let x = terms.roles.get(&Role::X).filter(|x| !x.is_aggregate())?;
         let cell_type = answer.column(&Role::X.to_string())?.cell_type;
-        let is_mentioned = |setting: &&Factor| setting.columns.iter().any(|name| x.mentions(name));
-        match (x.bin_width(), settings.iter().find(is_mentioned)) {
+        let is_mentioned = |factor: &&Factor| factor.columns.iter().any(|name| x.mentions(name));
+        match (x.bin_width(), factors.iter().find(is_mentioned)) {
             _ if cell_type == CellType::Text => None,
-            (None, Some(setting)) => Some(Self::Factor(setting, &x.column(terms.from)?.name)),
+            (None, Some(factor)) => Some(Self::Factor(factor, &x.column(terms.from)?.name)),
             (Some(width), None) => Some(Self::Steps(width)),
             // A formula that has a bin in it goes in steps that are not known.
             (None, None) if !x.parenthesized_tokens().iter().any(|token| token.is("bin")) => {
@@ -36,14 +36,14 @@ impl<'a> Grid<'a> {
             Self::Steps(width) => {
                 Some((number / width).round()).filter(|it| it.abs() < 1e12).map(|it| it as i64)
             }
-            Self::Factor(setting, column) => setting.position(column, x).map(|index| index as i64),
+            Self::Factor(factor, column) => factor.position(column, x).map(|index| index as i64),
         }
     }
 
     fn value(&self, index: i64) -> Value {
         match self {
             Self::Steps(width) => Value::from_f64(index as f64 * width),
-            Self::Factor(setting, _) => setting.values[index as usize].clone(),
+            Self::Factor(factor, _) => factor.values[index as usize].clone(),
         }
     }
 }
@@ -53,10 +53,10 @@ impl<'a> Grid<'a> {
 pub fn insert_zeros<'a>(
     answer: &mut Table,
     terms: &Terms<'a>,
-    settings: &'a [Factor],
+    factors: &'a [Factor],
 ) -> Result<()> {
     let is_count = terms.roles.get(&Role::Y).is_some_and(|y| terms.from.is_counted_by(y));
-    let grid = Grid::new(terms, answer, settings).filter(|_| is_count && terms.figure.by.is_none());
+    let grid = Grid::new(terms, answer, factors).filter(|_| is_count && terms.figure.by.is_none());
     let (Some(grid), x) = (grid, key_count(answer)) else { return Ok(()) };
     let (mut low, mut high) = (i64::MAX, i64::MIN);
     answer.for_each_row(|cells| {

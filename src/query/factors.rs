@@ -35,11 +35,10 @@ impl Factor {
     pub fn position(&self, column: &str, value: &Value) -> Option<usize> {
         if self.columns.is_empty() {
             let Value::Text(text) = value else { return None };
-            let is_it =
-                |own: &Value| matches!(own, Value::Text(own) if own.eq_ignore_ascii_case(text));
-            return self.values.iter().position(is_it);
+            let is_match = |known: &Value| matches!(known, Value::Text(known) if known.eq_ignore_ascii_case(text));
+            return self.values.iter().position(is_match);
         }
-        self.columns.iter().find(|own| *own == column)?;
+        self.columns.iter().find(|known| *known == column)?;
         self.values.binary_search(&parse_value(&value.to_string())).ok()
     }
 }
@@ -50,26 +49,29 @@ impl Catalog<'_> {
         let (mut counts, mut experiments) = (BTreeSet::new(), BTreeSet::new());
         let mut varied: BTreeMap<&str, BTreeSet<Value>> = BTreeMap::new();
         for record in self.current(|_| true).iter().map(|results| results.record) {
-            let own = record.settings.get("count").and_then(toml::Value::as_array);
+            let dice_counts = record.settings.get("count").and_then(toml::Value::as_array);
             counts.extend(
-                own.into_iter().flatten().filter_map(|it| it.as_integer().map(Value::Integer)),
+                dice_counts
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|item| item.as_integer().map(Value::Integer)),
             );
             experiments.insert(parse_value(record.family()));
-            for it in &record.varied {
-                varied.entry(&it.key).or_default().insert(parse_value(&it.value));
+            for item in &record.varied {
+                varied.entry(&item.key).or_default().insert(parse_value(&item.value));
             }
         }
-        let setting = |columns: &[&str], values: BTreeSet<Value>| Factor {
+        let factor = |columns: &[&str], values: BTreeSet<Value>| Factor {
             columns: columns.iter().map(|&name| name.to_owned()).collect(),
             values: values.into_iter().collect(),
         };
         let strategies = values_of_column("strategy").into_iter().map(Value::from).collect();
         let fixed = [
             Factor { columns: Vec::new(), values: strategies },
-            setting(&[DICE_COUNT_COLUMN, "count"], counts),
-            setting(&[EXPERIMENT_COLUMN.0], experiments),
+            factor(&[DICE_COUNT_COLUMN, "count"], counts),
+            factor(&[EXPERIMENT_COLUMN.0], experiments),
         ];
-        let of_key = |(key, values)| setting(&[key, &format!("input_{key}")], values);
+        let of_key = |(key, values)| factor(&[key, &format!("input_{key}")], values);
         fixed.into_iter().chain(varied.into_iter().map(of_key)).collect()
     }
 }
@@ -120,7 +122,7 @@ impl Table {
     /// What an axis calls a term. If the rows' weights differ, it says whether it counts sets or
     /// rolls.
     pub fn label_of_term(&self, term: &Term, weights_differ: bool) -> String {
-        let usual = column_label(&term.name, term.meaning.as_deref());
+        let label = column_label(&term.name, term.meaning.as_deref());
         let rows = match self.kind.as_ref().map(|(_, table)| table.as_str()) {
             Some("sets") => "Sets",
             Some("starts") => "Starts",
@@ -130,12 +132,12 @@ impl Table {
         match (term.equals(&Term::count()), weights_differ && term.is_aggregate()) {
             (true, false) => rows.to_owned(),
             (true, true) => format!("Different {}", uncapitalize(rows)),
-            (false, false) => usual.to_owned(),
+            (false, false) => label.to_owned(),
             (false, true) if term.name == WEIGHT_COLUMN => "Rolls".to_owned(),
             (false, true) => {
                 let counted = if term.mentions(WEIGHT_COLUMN) { "rolls" } else { "sets" };
-                let noun = without_unit(usual);
-                format!("{noun} over {counted}{}", &usual[noun.len()..])
+                let noun = without_unit(label);
+                format!("{noun} over {counted}{}", &label[noun.len()..])
             }
         }
     }

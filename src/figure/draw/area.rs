@@ -3,8 +3,8 @@
 pub type At = (f64, f64);
 
 /// A `share` of the way along a straight line.
-pub fn lerp([from, to]: [At; 2], share: f64) -> At {
-    (from.0 * (1.0 - share) + to.0 * share, from.1 * (1.0 - share) + to.1 * share)
+pub fn lerp([from, to]: [At; 2], fraction: f64) -> At {
+    (from.0 * (1.0 - fraction) + to.0 * fraction, from.1 * (1.0 - fraction) + to.1 * fraction)
 }
 
 pub fn distance(a: At, b: At) -> f64 {
@@ -25,13 +25,13 @@ impl Area {
     }
 
     /// What lies within so much of a point, to each side and above and below.
-    pub fn round(middle: At, across: f64, down: f64) -> Self {
-        Self::between(middle, middle).expanded(across, down)
+    pub fn round(middle: At, dx: f64, dy: f64) -> Self {
+        Self::between(middle, middle).expanded(dx, dy)
     }
 
-    pub fn expanded(self, across: f64, down: f64) -> Self {
+    pub fn expanded(self, dx: f64, dy: f64) -> Self {
         let Self { left, top, right, bottom } = self;
-        Self { left: left - across, top: top - down, right: right + across, bottom: bottom + down }
+        Self { left: left - dx, top: top - dy, right: right + dx, bottom: bottom + dy }
     }
 
     pub fn shifted(self, right: f64) -> Self {

@@ -43,16 +43,16 @@ pub struct FittedAxis {
 
 impl FittedAxis {
     /// With as many ticks as leave room between their texts.
-    pub fn numeric(canvas: &Canvas, numbers: NumericScale, room: AxisSpace) -> Self {
-        let pitch = room.text_size * if room.side == Side::Bottom { 2.2 } else { 2.0 };
-        let strip = (room.text_size * 1.9 / room.length).min(MAX_STRIP);
+    pub fn numeric(canvas: &Canvas, numbers: NumericScale, space: AxisSpace) -> Self {
+        let pitch = space.text_size * if space.side == Side::Bottom { 2.2 } else { 2.0 };
+        let strip = (space.text_size * 1.9 / space.length).min(MAX_STRIP);
         let strips = numbers.has_infinity.map(|has| if has { strip } else { 0.0 });
-        let mut most = (room.length * (1.0 - strips[0] - strips[1]) / pitch).clamp(1.5, 15.0);
+        let mut max_ticks = (space.length * (1.0 - strips[0] - strips[1]) / pitch).clamp(1.5, 15.0);
         loop {
             let (ends, ticks) = match numbers.spacing {
-                Spacing::Linear => linear(numbers, most),
+                Spacing::Linear => linear(numbers, max_ticks),
                 Spacing::Log | Spacing::LogFromZero => {
-                    logarithmic(numbers, most, canvas.page.is_slide())
+                    logarithmic(numbers, max_ticks, canvas.page.is_slide())
                 }
             };
             let ticks = ticks.into_iter().map(|(tick, text)| (tick, vec![text])).collect();
@@ -61,40 +61,44 @@ impl FittedAxis {
                 spacing: numbers.spacing,
                 strips,
                 ticks,
-                text_size: room.text_size,
+                text_size: space.text_size,
                 is_rotated: false,
             };
-            if fitted.ticks.windows(2).all(|it| fitted.are_apart([&it[0], &it[1]], canvas, room)) {
-                return fitted.with_infinite_ticks(canvas, room);
+            if fitted
+                .ticks
+                .windows(2)
+                .all(|pair| fitted.are_apart([&pair[0], &pair[1]], canvas, space))
+            {
+                return fitted.with_infinite_ticks(canvas, space);
             }
-            if most < 1.0 {
+            if max_ticks < 1.0 {
                 fitted.ticks.truncate(1);
-                return fitted.with_infinite_ticks(canvas, room);
+                return fitted.with_infinite_ticks(canvas, space);
             }
-            most *= 0.8;
+            max_ticks *= 0.8;
         }
     }
 
     /// They push out any tick that is too near.
-    fn with_infinite_ticks(mut self, canvas: &Canvas, room: AxisSpace) -> Self {
+    fn with_infinite_ticks(mut self, canvas: &Canvas, space: AxisSpace) -> Self {
         for (end, strip) in [-f64::INFINITY, f64::INFINITY].into_iter().zip(self.strips) {
             if strip > 0.0 {
-                let own = (end, vec![format_value(end, 0)]);
-                let is_clear = |tick: &&Tick| self.are_apart([tick, &own], canvas, room);
+                let infinite_tick = (end, vec![format_value(end, 0)]);
+                let is_clear = |tick: &&Tick| self.are_apart([tick, &infinite_tick], canvas, space);
                 self.ticks = self.ticks.iter().filter(is_clear).cloned().collect();
-                self.ticks.insert(if end < 0.0 { 0 } else { self.ticks.len() }, own);
+                self.ticks.insert(if end < 0.0 { 0 } else { self.ticks.len() }, infinite_tick);
             }
         }
         self
     }
 
-    fn are_apart(&self, [a, b]: [&Tick; 2], canvas: &Canvas, room: AxisSpace) -> bool {
-        let needs = |lines: &[String]| match room.side {
-            Side::Bottom => canvas.fonts.max_width(lines, room.text_size) + room.text_size * 0.9,
-            Side::Left => room.text_size * LINE_HEIGHT,
+    fn are_apart(&self, [a, b]: [&Tick; 2], canvas: &Canvas, space: AxisSpace) -> bool {
+        let extent = |lines: &[String]| match space.side {
+            Side::Bottom => canvas.fonts.max_width(lines, space.text_size) + space.text_size * 0.9,
+            Side::Left => space.text_size * LINE_HEIGHT,
         };
-        (self.fraction(b.0) - self.fraction(a.0)).abs() * room.length
-            >= needs(&a.1).midpoint(needs(&b.1))
+        (self.fraction(b.0) - self.fraction(a.0)).abs() * space.length
+            >= extent(&a.1).midpoint(extent(&b.1))
     }
 
     /// Where its scale of finite numbers starts and ends, from 0 to 1.
@@ -118,8 +122,8 @@ impl FittedAxis {
             Spacing::LogFromZero if value < 1.0 => (1.0 - value.max(0.0)) * self.ends[0],
             Spacing::Log | Spacing::LogFromZero => libm::log10(value.max(f64::MIN_POSITIVE)),
         };
-        let share = ((position - self.ends[0]) / (self.ends[1] - self.ends[0])).clamp(-1e9, 1e9);
-        start + share * (end - start)
+        let fraction = ((position - self.ends[0]) / (self.ends[1] - self.ends[0])).clamp(-1e9, 1e9);
+        start + fraction * (end - start)
     }
 
     /// From the axis to its ticks' texts. At the corner, those of the other axis reach half a line.
@@ -139,31 +143,31 @@ impl FittedAxis {
 
 type Ticks = ([f64; 2], Vec<(f64, String)>);
 
-fn padded([low, high]: [f64; 2], is_exact: [bool; 2], least_margin: f64) -> [f64; 2] {
-    let margin = ((high - low) * 0.035).max(least_margin);
+fn padded([low, high]: [f64; 2], is_exact: [bool; 2], min_margin: f64) -> [f64; 2] {
+    let margin = ((high - low) * 0.035).max(min_margin);
     let is_point = high - low <= high.abs().max(low.abs()) * 1e-12 + 1e-280;
     let [below, above] = is_exact.map(|is_exact| if is_exact { 0.0 } else { margin });
     match is_point {
         true if low == 0.0 && is_exact[0] => [0.0, 1.0],
         true => [-1.0, 1.0].map(|side| {
-            low + side * (low.abs() * 0.1).max(if low.abs() < 1e-270 { 1.0 } else { least_margin })
+            low + side * (low.abs() * 0.1).max(if low.abs() < 1e-270 { 1.0 } else { min_margin })
         }),
         false => [low - below, high + above],
     }
 }
 
-fn linear(numbers: NumericScale, most: f64) -> Ticks {
+fn linear(numbers: NumericScale, max_ticks: f64) -> Ticks {
     let ends = padded(numbers.span, numbers.is_exact, if numbers.is_whole { 0.25 } else { 0.0 });
-    let least_step = if numbers.is_whole && ends[1] - ends[0] >= 1.0 { 1.0 } else { 0.0 };
-    (ends, linear_ticks(ends, most, least_step))
+    let min_step = if numbers.is_whole && ends[1] - ends[0] >= 1.0 { 1.0 } else { 0.0 };
+    (ends, linear_ticks(ends, max_ticks, min_step))
 }
 
-fn linear_ticks([low, high]: [f64; 2], most: f64, least_step: f64) -> Vec<(f64, String)> {
+fn linear_ticks([low, high]: [f64; 2], max_ticks: f64, min_step: f64) -> Vec<(f64, String)> {
     let count = |step: f64| (high / step + 1e-6).floor() - (low / step - 1e-6).ceil() + 1.0;
-    let mut step = round_step((high - low) / most).max(least_step);
+    let mut step = round_step((high - low) / max_ticks).max(min_step);
     // One tick alone would give no scale.
-    while most >= 1.5 && count(step) < 2.0 && step > least_step {
-        step = round_step(step / 2.6).max(least_step);
+    while max_ticks >= 1.5 && count(step) < 2.0 && step > min_step {
+        step = round_step(step / 2.6).max(min_step);
     }
     let first = (low / step - 1e-6).ceil();
     let ticks = (0..count(step).clamp(0.0, 40.0) as u8)
@@ -171,23 +175,26 @@ fn linear_ticks([low, high]: [f64; 2], most: f64, least_step: f64) -> Vec<(f64, 
     ticks.map(|tick| (tick, format_tick(tick, step, low.abs().max(high.abs())))).collect()
 }
 
-fn logarithmic(numbers: NumericScale, most: f64, is_slide: bool) -> Ticks {
+fn logarithmic(numbers: NumericScale, max_ticks: f64, is_slide: bool) -> Ticks {
     let has_zero = numbers.spacing == Spacing::LogFromZero;
     let span = numbers.span.map(|end| libm::log10(if has_zero { end.max(1.0) } else { end }));
     let [mut low, mut high] =
         padded(if has_zero { [0.0, span[1].max(1.0)] } else { span }, numbers.is_exact, 0.0);
     if has_zero {
-        low = -high * (0.9 / most).min(0.4);
+        low = -high * (0.9 / max_ticks).min(0.4);
     }
     let first = if has_zero { 0.0 } else { low };
-    let step = ((high - first) / most).ceil().max(1.0);
+    let step = ((high - first) / max_ticks).ceil().max(1.0);
     // A little more room is well spent on a tick above the data.
     let next = (high / step).ceil() * step;
     if !numbers.is_exact[1] && next - high < 0.06 * (high - first) {
         high = next;
     }
-    let multiples: &[f64] =
-        if (high - first) * 3.5 <= most || high - first < 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+    let multiples: &[f64] = if (high - first) * 3.5 <= max_ticks || high - first < 2.0 {
+        &[1.0, 2.0, 5.0]
+    } else {
+        &[1.0]
+    };
     let powers = (0..700)
         .map(|number| ((first / step).floor() + f64::from(number)) * step)
         .take_while(|&power| power <= high + 1e-9);
@@ -197,7 +204,10 @@ fn logarithmic(numbers: NumericScale, most: f64, is_slide: bool) -> Ticks {
         ticks.filter(|&tick| (first - 1e-9..=high + 1e-9).contains(&libm::log10(tick))),
     );
     if ticks.len() < 3 && high - first < 1.0 {
-        return ([low, high], linear_ticks([low, high].map(|end| libm::pow(10.0, end)), most, 0.0));
+        return (
+            [low, high],
+            linear_ticks([low, high].map(|end| libm::pow(10.0, end)), max_ticks, 0.0),
+        );
     }
     // A paper's reader expects powers of ten, and a slide's takes in "10M" more quickly.
     let is_plain = |tick: &f64| {
@@ -245,12 +255,12 @@ fn format_tick(tick: f64, step: f64, largest: f64) -> String {
     }
 }
 
-pub fn format_decimal(number: f64, places: usize) -> String {
-    with_thousands_separators(crate::query::format_fixed(number, places)).replace('-', "−")
+pub fn format_decimal(number: f64, decimals: usize) -> String {
+    with_thousands_separators(crate::query::format_fixed(number, decimals)).replace('-', "−")
 }
 
 /// A value to write at a point: grouped, and with few places.
-pub fn format_value(value: f64, places: usize) -> String {
+pub fn format_value(value: f64, decimals: usize) -> String {
     match value.abs() {
         _ if let Some(sign) = infinity_sign(value) => sign.into(),
         size if size >= 1e21 || size > 0.0 && size < 1e-4 => {
@@ -258,7 +268,7 @@ pub fn format_value(value: f64, places: usize) -> String {
         }
         size if size >= 1e4 || size.fract() == 0.0 => format_decimal(value, 0),
         size @ ..0.1 => format_decimal(value, places_of(size) + 1),
-        _ => format_decimal(value, places),
+        _ => format_decimal(value, decimals),
     }
 }
 

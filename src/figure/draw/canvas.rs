@@ -61,10 +61,10 @@ impl Canvas<'_> {
         };
         canvas.rectangle(canvas.page_area(), WHITE);
         draw(&mut canvas)?;
-        if let Some(words) = &canvas.first_collision
+        if let Some(content) = &canvas.first_collision
             && !page.is_lenient()
         {
-            let cause = format!("there is no room for the text {:?}", excerpt(words));
+            let cause = format!("there is no room for the text {:?}", excerpt(content));
             return Err(no_room_error(cause, "shorten it, or keep fewer series and panels"));
         }
         let mut shapes = std::mem::take(&mut canvas.shapes);
@@ -161,19 +161,20 @@ impl Canvas<'_> {
     /// The pieces of a line that touch no text.
     fn split_around_texts(&self, line: &[At]) -> Vec<Vec<At>> {
         let mut pieces = vec![Vec::from(&line[..1])];
-        for step in line.windows(2).map(|pair| [pair[0], pair[1]]) {
-            let mut gaps =
-                Vec::from_iter(self.texts.iter().filter_map(|it| it.expanded(2.0, 1.0).clip(step)));
+        for segment in line.windows(2).map(|pair| [pair[0], pair[1]]) {
+            let mut gaps = Vec::from_iter(
+                self.texts.iter().filter_map(|text| text.expanded(2.0, 1.0).clip(segment)),
+            );
             gaps.sort_by(|a, b| a[0].total_cmp(&b[0]));
             let mut reached = 0.0;
             for [start, end] in gaps.into_iter().chain([[1.0, f64::MAX]]) {
                 if let Some(piece) = pieces.last_mut()
                     && start > reached
                 {
-                    piece.push(lerp(step, start));
+                    piece.push(lerp(segment, start));
                 }
                 if end > reached && end <= 1.0 {
-                    pieces.push(vec![lerp(step, end)]);
+                    pieces.push(vec![lerp(segment, end)]);
                     reached = end;
                 }
             }
@@ -183,8 +184,13 @@ impl Canvas<'_> {
     }
 
     /// In lines. A tidy figure has at most two.
-    pub fn wrapped_heading(&self, words: &str, size: f64, room: f64) -> Vec<String> {
-        self.fonts.wrapped_within(words, size, room, if self.page.is_tidy { 2 } else { usize::MAX })
+    pub fn wrapped_heading(&self, content: &str, size: f64, max_width: f64) -> Vec<String> {
+        self.fonts.wrapped_within(
+            content,
+            size,
+            max_width,
+            if self.page.is_tidy { 2 } else { usize::MAX },
+        )
     }
 
     pub fn bounds(&self, text: &Text) -> Area {
@@ -244,15 +250,15 @@ impl Canvas<'_> {
     }
 
     /// Writes lines that are together centred where `model` is.
-    pub fn write_lines(&mut self, lines: &[String], model: &Text) {
+    pub fn write_lines(&mut self, lines: &[String], template: &Text) {
         for (row, line) in lines.iter().enumerate() {
-            let shift = (row as f64 - (lines.len() - 1) as f64 / 2.0) * model.size * LINE_HEIGHT;
-            let at = if model.is_rotated {
-                (model.position.0 + shift, model.position.1)
+            let shift = (row as f64 - (lines.len() - 1) as f64 / 2.0) * template.size * LINE_HEIGHT;
+            let at = if template.is_rotated {
+                (template.position.0 + shift, template.position.1)
             } else {
-                (model.position.0, model.position.1 + shift)
+                (template.position.0, template.position.1 + shift)
             };
-            self.write(Text { content: line.clone(), position: at, ..model.clone() });
+            self.write(Text { content: line.clone(), position: at, ..template.clone() });
         }
     }
 

@@ -10,38 +10,39 @@ use crate::text::parse::excerpt;
 /// The names as numbers, if they are evenly spaced ones.
 pub fn evenly_spaced(names: &[String]) -> Option<Vec<f64>> {
     let numbers = parse_numbers(names)?;
-    let is_even = |it: &[f64]| ((it[2] - it[1]) / (it[1] - it[0]) - 1.0).abs() < 1e-6;
+    let is_even =
+        |triple: &[f64]| ((triple[2] - triple[1]) / (triple[1] - triple[0]) - 1.0).abs() < 1e-6;
     (numbers.len() == names.len() && numbers.len() > 2 && numbers.windows(3).all(is_even))
         .then_some(numbers)
 }
 
 impl FittedAxis {
-    pub fn new(canvas: &Canvas, scale: &Scale, room: AxisSpace) -> Result<Self> {
+    pub fn new(canvas: &Canvas, scale: &Scale, space: AxisSpace) -> Result<Self> {
         match scale {
-            Scale::Categories(names) => Self::categorical(canvas, names, room),
-            Scale::Numbers(numbers) => Ok(Self::numeric(canvas, *numbers, room)),
+            Scale::Categories(names) => Self::categorical(canvas, names, space),
+            Scale::Numbers(numbers) => Ok(Self::numeric(canvas, *numbers, space)),
         }
     }
 
     /// Evenly spaced numbers are thinned out, as the rest can be counted off. Other names wrap,
     /// shrink or stand on end.
-    fn categorical(canvas: &Canvas, names: &[String], room: AxisSpace) -> Result<Self> {
+    fn categorical(canvas: &Canvas, names: &[String], space: AxisSpace) -> Result<Self> {
         let even = evenly_spaced(names);
         let mut sizes = canvas.page.text_sizes().filter(|&size| {
-            size <= room.text_size && (even.is_none() || size + 2.0 > room.text_size)
+            size <= space.text_size && (even.is_none() || size + 2.0 > space.text_size)
         });
-        let may_turn = room.side == Side::Bottom && even.is_none();
-        let level = sizes
+        let may_rotate = space.side == Side::Bottom && even.is_none();
+        let unrotated = sizes
             .clone()
-            .filter(|&size| !may_turn || size >= canvas.page.small_text_size(17.0))
-            .find_map(|size| Self::with_all_names(canvas, names, room, size, false));
-        if let Some(fitted) = level.or_else(|| {
-            sizes.find_map(|size| Self::with_all_names(canvas, names, room, size, may_turn))
+            .filter(|&size| !may_rotate || size >= canvas.page.small_text_size(17.0))
+            .find_map(|size| Self::with_all_names(canvas, names, space, size, false));
+        if let Some(fitted) = unrotated.or_else(|| {
+            sizes.find_map(|size| Self::with_all_names(canvas, names, space, size, may_rotate))
         }) {
             return Ok(fitted);
         }
-        let size = if even.is_some() { room.text_size } else { canvas.page.small_text_size(17.0) };
-        let pitch = room.length / names.len() as f64;
+        let size = if even.is_some() { space.text_size } else { canvas.page.small_text_size(17.0) };
+        let pitch = space.length / names.len() as f64;
         if even.is_none() && !canvas.page.is_tidy {
             let longest = names.iter().max_by_key(|name| name.len()).map_or("", String::as_str);
             return Err(match pitch < size * LINE_HEIGHT {
@@ -58,14 +59,14 @@ impl FittedAxis {
                 ),
             });
         }
-        let is_level = room.side == Side::Bottom && !may_turn;
+        let is_horizontal = space.side == Side::Bottom && !may_rotate;
         let ends = [names.first(), names.last()].into_iter().flatten();
-        let needs = if is_level {
+        let extent = if is_horizontal {
             canvas.fonts.max_width(&Vec::from_iter(ends.cloned()), size) + size * 1.2
         } else {
             size * 1.25
         };
-        let step = round_step((needs / pitch).max(1.0)) as usize;
+        let step = round_step((extent / pitch).max(1.0)) as usize;
         let is_round = |numbers: &Vec<f64>| {
             let gap = (numbers[1] - numbers[0]) * step as f64;
             numbers
@@ -74,35 +75,35 @@ impl FittedAxis {
                 .position(|number| (number / gap - (number / gap).round()).abs() < 1e-6)
         };
         let first = even.as_ref().and_then(is_round).unwrap_or(0);
-        let width = if even.is_some() { f64::MAX } else { room.depth };
-        let tick = |(place, name): (usize, &String)| {
-            (place as f64, canvas.fonts.wrapped_within(name, size, width, 1))
+        let width = if even.is_some() { f64::MAX } else { space.depth };
+        let tick = |(index, name): (usize, &String)| {
+            (index as f64, canvas.fonts.wrapped_within(name, size, width, 1))
         };
         let ticks = names.iter().enumerate().skip(first).step_by(step).map(tick).collect();
-        Ok(Self::from_category_ticks(names.len(), room, ticks, size, may_turn))
+        Ok(Self::from_category_ticks(names.len(), space, ticks, size, may_rotate))
     }
 
     /// With every name whole, if they fit so.
     pub fn with_all_names(
         canvas: &Canvas,
         names: &[String],
-        room: AxisSpace,
+        space: AxisSpace,
         size: f64,
-        is_turned: bool,
+        is_rotated: bool,
     ) -> Option<Self> {
-        let pitch = room.length / names.len().max(1) as f64;
-        let is_level = room.side == Side::Bottom && !is_turned;
-        let (width, height) = if is_level {
-            (pitch - size * 0.5, room.depth.min(size * 3.5))
+        let pitch = space.length / names.len().max(1) as f64;
+        let is_horizontal = space.side == Side::Bottom && !is_rotated;
+        let (width, height) = if is_horizontal {
+            (pitch - size * 0.5, space.depth.min(size * 3.5))
         } else {
-            (room.depth, pitch + size * 0.1)
+            (space.depth, pitch + size * 0.1)
         };
-        let tick = |(place, name): (usize, &String)| {
+        let tick = |(index, name): (usize, &String)| {
             let lines = (pitch > size).then(|| canvas.fonts.wrapped(name, size, width))?;
-            let splits_a_word = is_level
+            let splits_a_word = is_horizontal
                 && name.split_whitespace().any(|word| canvas.fonts.width(word, size) > width);
             (!splits_a_word && lines.len() as f64 * size * LINE_HEIGHT <= height)
-                .then_some((place as f64, lines))
+                .then_some((index as f64, lines))
         };
         let ticks = names
             .iter()
@@ -110,25 +111,18 @@ impl FittedAxis {
             .filter(|(_, name)| !name.is_empty())
             .map(tick)
             .collect::<Option<_>>()?;
-        Some(Self::from_category_ticks(names.len(), room, ticks, size, is_turned))
+        Some(Self::from_category_ticks(names.len(), space, ticks, size, is_rotated))
     }
 
     fn from_category_ticks(
         count: usize,
-        room: AxisSpace,
+        space: AxisSpace,
         ticks: Vec<(f64, Vec<String>)>,
         text_size: f64,
-        is_turned: bool,
+        is_rotated: bool,
     ) -> Self {
         let last = count.max(1) as f64 - 0.5;
-        let ends = if room.side == Side::Bottom { [-0.5, last] } else { [last, -0.5] };
-        Self {
-            ends,
-            spacing: Spacing::Linear,
-            strips: [0.0; 2],
-            ticks,
-            text_size,
-            is_rotated: is_turned,
-        }
+        let ends = if space.side == Side::Bottom { [-0.5, last] } else { [last, -0.5] };
+        Self { ends, spacing: Spacing::Linear, strips: [0.0; 2], ticks, text_size, is_rotated }
     }
 }

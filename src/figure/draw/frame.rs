@@ -103,18 +103,18 @@ impl<'a> Frame<'a> {
 
     /// Each step of a line through these points, and the part of it that is within the axes.
     fn clipped_segments(&self, points: &[Point]) -> impl Iterator<Item = ([At; 2], [f64; 2])> {
-        let place = |point: &Point| Some(self.unclamped_position(point.x, point.y?));
+        let position = |point: &Point| Some(self.unclamped_position(point.x, point.y?));
         points.windows(2).filter_map(move |pair| {
-            let step = [place(&pair[0])?, place(&pair[1])?];
-            Some((step, self.finite_area().expanded(0.01, 0.01).clip(step)?))
+            let segment = [position(&pair[0])?, position(&pair[1])?];
+            Some((segment, self.finite_area().expanded(0.01, 0.01).clip(segment)?))
         })
     }
 
     /// The unbroken pieces of a line that are within the axes.
     pub fn clipped_polylines(&self, points: &[Point]) -> Vec<Vec<At>> {
         let mut pieces: Vec<Vec<At>> = Vec::new();
-        for (step, part) in self.clipped_segments(points) {
-            let [from, to] = part.map(|share| lerp(step, share));
+        for (segment, part) in self.clipped_segments(points) {
+            let [from, to] = part.map(|fraction| lerp(segment, fraction));
             match pieces.last_mut() {
                 Some(piece) if piece.last() == Some(&from) => piece.push(to),
                 _ => pieces.push(vec![from, to]),
@@ -129,10 +129,10 @@ impl<'a> Frame<'a> {
             canvas.dashed(piece, pen.colour, width, pen.dashes);
         }
         let mut last = f64::MIN;
-        for (step, [start, end]) in self.clipped_segments(points) {
-            for (share, inward) in [(start, step[1]), (end, step[0])] {
-                let edge = lerp(step, share);
-                if share > 0.0 && share < 1.0 && edge.0 - last > 25.0 {
+        for (segment, [start, end]) in self.clipped_segments(points) {
+            for (fraction, inward) in [(start, segment[1]), (end, segment[0])] {
+                let edge = lerp(segment, fraction);
+                if fraction > 0.0 && fraction < 1.0 && edge.0 - last > 25.0 {
                     draw_cut(canvas, edge, inward, 10.0);
                     last = edge.0;
                 }
@@ -188,17 +188,18 @@ impl<'a> Frame<'a> {
 
     /// Each point with its pen, and where its bar or box starts and ends along `x`. Those of one
     /// name take at most `widest` of its place.
-    pub fn slots(&self, widest: f64) -> Vec<(&'a Point, Pen, [f64; 2])> {
+    pub fn slots(&self, max_width: f64) -> Vec<(&'a Point, Pen, [f64; 2])> {
         let all = &self.panel.series;
         let count = if self.has_grouped_series() { all.len() } else { 1 };
         let names = self.panel.x.names().map_or(1, <[String]>::len);
-        let width = (0.26 * (names * count) as f64).min(widest);
+        let width = (0.26 * (names * count) as f64).min(max_width);
         let mut slots = Vec::new();
-        for (place, series) in all.iter().enumerate() {
-            let shares = [0, 1].map(|end| (place % count + end) as f64 / count as f64);
+        for (index, series) in all.iter().enumerate() {
+            let fractions = [0, 1].map(|end| (index % count + end) as f64 / count as f64);
             slots.extend(series.points.iter().map(|point| {
-                let slot =
-                    point.edges.unwrap_or(shares.map(|share| point.x + width * (share - 0.5)));
+                let slot = point
+                    .edges
+                    .unwrap_or(fractions.map(|fraction| point.x + width * (fraction - 0.5)));
                 (point, point.pen.unwrap_or(series.pen), slot)
             }));
         }
@@ -241,18 +242,18 @@ impl<'a> Frame<'a> {
         }
         for ((x, y), lines) in self.ticks(Side::Left) {
             canvas.line([(x - TICK_LENGTH, y), (x, y)], SOFT_INK, 2.0);
-            let model = Text::new("", self.left.text_size, (x - self.left.gap(), y));
-            canvas.write_lines(lines, &model.anchored(Anchor::End));
+            let template = Text::new("", self.left.text_size, (x - self.left.gap(), y));
+            canvas.write_lines(lines, &template.anchored(Anchor::End));
         }
         let (size, gap) = (self.bottom.text_size, self.bottom.gap());
         for ((x, y), lines) in self.ticks(Side::Bottom) {
             canvas.line([(x, y), (x, y + TICK_LENGTH)], SOFT_INK, 2.0);
             let middle = y + gap + lines.len() as f64 * size * LINE_HEIGHT / 2.0;
-            let model = match self.bottom.is_rotated {
+            let template = match self.bottom.is_rotated {
                 true => Text::new("", size, (x, y + gap + 1.0)).anchored(Anchor::End).rotated(),
                 false => Text::new("", size, (x, middle)),
             };
-            canvas.write_lines(lines, &model);
+            canvas.write_lines(lines, &template);
         }
     }
 }

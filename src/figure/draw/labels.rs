@@ -22,24 +22,26 @@ impl Frame<'_> {
         &self,
         canvas: &mut Canvas,
         points: &[(&Point, T)],
-        place: impl Fn(&Canvas, &Point, T, Text) -> Option<Text>,
+        position_text: impl Fn(&Canvas, &Point, T, Text) -> Option<Text>,
     ) {
-        let labelled =
-            points.iter().filter_map(|&(point, own)| Some((point.label.as_ref()?, point, own)));
-        let text = |canvas: &Canvas, words: &str, point, own, size| {
-            place(canvas, point, own, Text::new(words, size, (0.0, 0.0)))
+        let labelled = points
+            .iter()
+            .filter_map(|&(point, anchor)| Some((point.label.as_ref()?, point, anchor)));
+        let text = |canvas: &Canvas, words: &str, point, anchor, size| {
+            position_text(canvas, point, anchor, Text::new(words, size, (0.0, 0.0)))
         };
         let largest = if self.is_horizontal { self.left.text_size } else { f64::MAX };
         for size in canvas.page.text_sizes().filter(|&size| size <= largest) {
-            let all =
-                labelled.clone().map(|(it, point, own)| text(canvas, &it.words, point, own, size));
+            let all = labelled
+                .clone()
+                .map(|(label, point, anchor)| text(canvas, &label.words, point, anchor, size));
             if all.collect::<Option<_>>().is_some_and(|all| canvas.write_if_clear(all)) {
                 return;
             }
         }
         let needed = labelled.filter(|(label, ..)| label.is_needed);
-        for (number, (label, point, own)) in needed.enumerate() {
-            let text = text(canvas, &label.words, point, own, canvas.page.small_text_size(19.0));
+        for (number, (label, point, anchor)) in needed.enumerate() {
+            let text = text(canvas, &label.words, point, anchor, canvas.page.small_text_size(19.0));
             if number >= MAX_PLACED_LABELS
                 || !text.is_some_and(|text| canvas.write_if_clear(vec![text]))
             {
@@ -54,44 +56,44 @@ impl Frame<'_> {
         let placed =
             self.panel.points().filter_map(|point| Some((point, self.visible_position(point)?)));
         let all: Vec<At> = placed.clone().map(|(_, at)| at).collect();
-        let mut waiting: Vec<_> =
+        let mut pending: Vec<_> =
             placed.filter_map(|(point, at)| Some((point.label.as_ref()?, at))).collect();
-        let unsought = waiting.split_off(waiting.len().min(MAX_PLACED_LABELS));
+        let skipped = pending.split_off(pending.len().min(MAX_PLACED_LABELS));
         for leader in LEADER_LENGTHS {
-            waiting.retain(|&(label, at)| {
+            pending.retain(|&(label, at)| {
                 let text = Text::new(&label.words, canvas.page.small_text_size(21.0), at);
                 !self.write_for_point(canvas, &text, leader, &all)
             });
         }
-        let needed = waiting.into_iter().chain(unsought).filter(|(label, _)| label.is_needed);
+        let needed = pending.into_iter().chain(skipped).filter(|(label, _)| label.is_needed);
         canvas.unplaced_labels.extend(needed.map(|(label, _)| label.words.clone()));
     }
 
     /// Tries each side of the point where `text` is, at the end of a `leader` of this length.
     fn write_for_point(&self, canvas: &mut Canvas, text: &Text, leader: f64, all: &[At]) -> bool {
-        let (own, radius) = (text.position, canvas.page.marker_radius * 1.2);
-        let away = canvas.page.marker_radius * 2.2;
-        let reach = 2.0 * (away + leader + canvas.bounds(text).width() + text.size);
-        let around = Area::round(own, reach, reach);
+        let (point, radius) = (text.position, canvas.page.marker_radius * 1.2);
+        let offset = canvas.page.marker_radius * 2.2;
+        let reach = 2.0 * (offset + leader + canvas.bounds(text).width() + text.size);
+        let around = Area::round(point, reach, reach);
         // No label could tell apart points that coincide.
-        let is_other = |at: &At| around.distance_to(*at) == 0.0 && distance(own, *at) > 1.0;
+        let is_other = |at: &At| around.distance_to(*at) == 0.0 && distance(point, *at) > 1.0;
         let others: Vec<At> = all.iter().copied().filter(is_other).collect();
         SIDES.iter().any(|&side| {
-            let (text, corner) = beside(canvas, text, side, away + leader);
+            let (text, corner) = beside(canvas, text, side, offset + leader);
             let bounds = canvas.bounds(&text);
-            let line = [lerp([own, corner], away * 0.6 / (away + leader)), corner];
+            let line = [lerp([point, corner], offset * 0.6 / (offset + leader)), corner];
             let misleads = |&other: &At| {
                 let gap = bounds.distance_to(other);
                 if leader == 0.0 {
                     // Letters do not fill their line, so their own point may seem this much further.
-                    gap < away + text.size * 0.4
-                        || distance(bounds.middle(), other) < distance(bounds.middle(), own)
+                    gap < offset + text.size * 0.4
+                        || distance(bounds.middle(), other) < distance(bounds.middle(), point)
                 } else {
                     let is_crossed = Area::round(other, radius, radius).clip(line).is_some();
-                    gap < away || is_crossed && distance(own, other) > away
+                    gap < offset || is_crossed && distance(point, other) > offset
                 }
             };
-            let is_written = canvas.fits_in(&text, self.area.expanded(0.0, away))
+            let is_written = canvas.fits_in(&text, self.area.expanded(0.0, offset))
                 && !others.iter().any(misleads)
                 && (leader == 0.0 || !canvas.crosses_text(line))
                 && canvas.write_if_clear(vec![text]);
@@ -105,15 +107,16 @@ impl Frame<'_> {
 
     /// Writes each guide's name beside it, as near its end as there is room. Returns whether there was.
     pub fn label_guides(&self, canvas: &mut Canvas) -> bool {
-        let courses =
-            Vec::from_iter(self.panel.guides.iter().map(|it| self.clipped_polylines(&it.points)));
-        courses.iter().flatten().for_each(|piece| canvas.add_line_obstacle(piece));
-        self.panel.guides.iter().zip(courses).all(|(guide, pieces)| {
+        let polylines = Vec::from_iter(
+            self.panel.guides.iter().map(|guide| self.clipped_polylines(&guide.points)),
+        );
+        polylines.iter().flatten().for_each(|piece| canvas.add_line_obstacle(piece));
+        self.panel.guides.iter().zip(polylines).all(|(guide, pieces)| {
             let words = guide.label.trim();
-            let mut places = pieces.iter().flatten().rev();
+            let mut positions = pieces.iter().flatten().rev();
             words.is_empty()
                 || pieces.is_empty()
-                || places.any(|&at| {
+                || positions.any(|&at| {
                     let text =
                         Text::new(words, canvas.page.small_text_size(21.0), at).coloured(SOFT_INK);
                     SIDES.iter().any(|&side| {
@@ -127,9 +130,9 @@ impl Frame<'_> {
 }
 
 /// The text moved to one side of where it is, and its nearest point, which is `away` from there.
-fn beside(canvas: &Canvas, text: &Text, (across, down): At, away: f64) -> (Text, At) {
-    let away = if across * down == 0.0 { away } else { away * 0.75 };
-    let corner = (text.position.0 + across * away, text.position.1 + down * away);
+fn beside(canvas: &Canvas, text: &Text, (across, down): At, offset: f64) -> (Text, At) {
+    let offset = if across * down == 0.0 { offset } else { offset * 0.75 };
+    let corner = (text.position.0 + across * offset, text.position.1 + down * offset);
     let (bounds, mut moved) = (canvas.bounds(text), text.clone());
     moved.position =
         (corner.0 + across * bounds.width() / 2.0, corner.1 + down * bounds.height() / 2.0);

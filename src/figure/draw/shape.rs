@@ -59,11 +59,11 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(words: &str, size: f64, at: At) -> Self {
+    pub fn new(content: &str, size: f64, position: At) -> Self {
         Self {
-            content: super::wrap::printable(words),
+            content: super::wrap::printable(content),
             size,
-            position: at,
+            position,
             anchor: Anchor::Middle,
             colour: INK,
             is_rotated: false,

@@ -27,8 +27,8 @@ const TO_BASELINE: f64 = 0.25;
 pub fn render(shapes: &[Shape], page: Page, fonts: &Fonts) -> String {
     let backend = Rc::new(RefCell::new(SvgBackend::new(page, fonts)));
     let surface = DrawingArea::from(&backend);
-    let path = |fill, stroke, more: &str, steps: String| {
-        backend.borrow_mut().path(fill, stroke, more, &steps);
+    let path = |fill, stroke, attributes: &str, data: String| {
+        backend.borrow_mut().path(fill, stroke, attributes, &data);
         Ok(())
     };
     for shape in shapes {
@@ -48,9 +48,9 @@ pub fn render(shapes: &[Shape], page: Page, fonts: &Fonts) -> String {
                     Anchor::Middle => HPos::Center,
                     Anchor::End => HPos::Right,
                 };
-                let turn =
+                let rotation =
                     if text.is_rotated { FontTransform::Rotate270 } else { FontTransform::None };
-                let font = (FAMILY, text.size * SVG_SCALE).into_font().transform(turn);
+                let font = (FAMILY, text.size * SVG_SCALE).into_font().transform(rotation);
                 let style = font.color(&text.colour).pos(Pos::new(across, VPos::Center));
                 surface.draw_text(&text.content, &style, to_svg_units(text.position))
             }
@@ -121,14 +121,14 @@ impl<'a> SvgBackend<'a> {
     }
 
     /// `more` has any other attributes.
-    fn path(&mut self, fill: Option<Colour>, stroke: Stroke, more: &str, steps: &str) {
+    fn path(&mut self, fill: Option<Colour>, stroke: Stroke, attributes: &str, data: &str) {
         let length = |widths: &f64| (widths * stroke.width * SVG_SCALE).round().to_string();
         let dashes = match stroke.dashes.iter().map(length).collect::<Vec<_>>().join(" ") {
             lengths if lengths.is_empty() => lengths,
             lengths => format!(r#" stroke-dasharray="{lengths}""#),
         };
         self.svg += &format!(
-            "<path stroke=\"{}\" stroke-width=\"{}\"{dashes}{more} fill=\"{}\" d=\"{steps}\"/>\n",
+            "<path stroke=\"{}\" stroke-width=\"{}\"{dashes}{attributes} fill=\"{}\" d=\"{data}\"/>\n",
             hex(stroke.colour.rgb()),
             length(&1.0),
             fill.map_or("none".into(), |fill| hex(fill.rgb())),
@@ -211,14 +211,14 @@ impl DrawingBackend for SvgBackend<'_> {
             HPos::Center => ("middle", 0.5),
             HPos::Right => ("end", 1.0),
         };
-        let turn = match style.transform() {
+        let rotation = match style.transform() {
             FontTransform::None => String::new(),
             _ => format!(r#" transform="rotate(270, {x}, {y})""#),
         };
         let size = style.size();
         self.svg += &format!(
             "<text x=\"{x}\" y=\"{}\" text-anchor=\"{anchor}\" font-family=\"{FAMILY}\" \
-             font-size=\"{size}\" {}{turn}>{}</text>\n",
+             font-size=\"{size}\" {}{rotation}>{}</text>\n",
             f64::from(y) + TO_BASELINE * size,
             fill_attributes(style.color()),
             self.spans(text, size, x, before),

@@ -9,28 +9,28 @@ pub fn printable(text: &str) -> String {
 
 impl Fonts {
     /// All of `text`, in lines no wider than `room`. Only a word that is wider than a line is split.
-    pub fn wrapped(&self, text: &str, size: f64, room: f64) -> Vec<String> {
+    pub fn wrapped(&self, text: &str, size: f64, max_width: f64) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for paragraph in text.lines().map(printable) {
             let first = lines.len();
             for word in paragraph.split(' ').filter(|word| !word.is_empty()) {
                 match lines[first..].last_mut() {
-                    Some(line) if self.width(&format!("{line} {word}"), size) <= room => {
+                    Some(line) if self.width(&format!("{line} {word}"), size) <= max_width => {
                         *line += &format!(" {word}")
                     }
-                    _ if self.width(word, size) <= room => lines.push(word.to_owned()),
-                    _ => lines.extend(self.split_word(word, size, room)),
+                    _ if self.width(word, size) <= max_width => lines.push(word.to_owned()),
+                    _ => lines.extend(self.split_word(word, size, max_width)),
                 }
             }
         }
         lines
     }
 
-    fn split_word(&self, word: &str, size: f64, room: f64) -> Vec<String> {
+    fn split_word(&self, word: &str, size: f64, max_width: f64) -> Vec<String> {
         let mut pieces = Vec::new();
         let mut piece = String::new();
         for letter in word.chars() {
-            if !piece.is_empty() && self.width(&format!("{piece}{letter}"), size) > room {
+            if !piece.is_empty() && self.width(&format!("{piece}{letter}"), size) > max_width {
                 pieces.push(std::mem::take(&mut piece));
             }
             piece.push(letter);
@@ -43,14 +43,14 @@ impl Fonts {
         &self,
         text: &str,
         size: f64,
-        room: f64,
+        max_width: f64,
         max_lines: usize,
     ) -> Vec<String> {
-        let mut lines = self.wrapped(text, size, room);
+        let mut lines = self.wrapped(text, size, max_width);
         if lines.len() > max_lines {
             let rest = lines.split_off(max_lines.max(1) - 1).join(" ");
             lines.extend(
-                self.split_word(&rest, size, room - size)
+                self.split_word(&rest, size, max_width - size)
                     .into_iter()
                     .take(1)
                     .map(|start| start + "…"),

@@ -90,23 +90,23 @@ fn is_cut(panel: &Panel, point: &Point) -> bool {
 pub fn label_bars(chart: &mut Chart, shows_values: bool) {
     let shows_values = shows_values && chart.points().all(|point| point.label.is_none());
     for panel in &mut chart.panels {
-        let whole = panel.clone();
-        let places = if whole.points().count() > 20 { 1 } else { 2 };
+        let original = panel.clone();
+        let decimals = if original.points().count() > 20 { 1 } else { 2 };
         for point in panel.points_mut() {
             let Some((y, top)) = point.y.zip(point.top()) else { continue };
-            if is_cut(&whole, point) {
+            if is_cut(&original, point) {
                 let stands_on_it = |other: &Point| {
                     other.x == point.x && other.base == top && other.y.is_some_and(|y| y != 0.0)
                 };
-                let is_last = y != 0.0 && !whole.points().any(stands_on_it);
-                let words = match (format_value(top, places), point.label.take()) {
-                    (value, Some(own)) if own.words.contains(&value) => own.words,
-                    (value, Some(own)) => format!("{value} ({})", own.words),
+                let is_last = y != 0.0 && !original.points().any(stands_on_it);
+                let words = match (format_value(top, decimals), point.label.take()) {
+                    (value, Some(label)) if label.words.contains(&value) => label.words,
+                    (value, Some(label)) => format!("{value} ({})", label.words),
                     (value, None) => value,
                 };
                 point.label = is_last.then(|| Label::required(words));
             } else if shows_values && top.is_finite() && (y != 0.0 || point.edges.is_none()) {
-                point.label = Some(Label::optional(format_value(y, places)));
+                point.label = Some(Label::optional(format_value(y, decimals)));
             }
         }
     }
@@ -129,11 +129,11 @@ fn draw_bar(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, [start,
     // It stands apart from the next, if there is room. However small its value, it shows.
     let breadth = if frame.is_horizontal { bar.height() } else { bar.width() };
     let gap = if breadth > 8.0 { 0.75 } else { -0.25 };
-    let least = if y > 0.0 && point.base == 0.0 { 2.5 } else { 0.0 };
+    let min_length = if y > 0.0 && point.base == 0.0 { 2.5 } else { 0.0 };
     if frame.is_horizontal {
-        bar = Area { right: bar.right.max(bar.left + least), ..bar.expanded(0.0, -gap) };
+        bar = Area { right: bar.right.max(bar.left + min_length), ..bar.expanded(0.0, -gap) };
     } else {
-        bar = Area { top: bar.top.min(bar.bottom - least), ..bar.expanded(-gap, 0.0) };
+        bar = Area { top: bar.top.min(bar.bottom - min_length), ..bar.expanded(-gap, 0.0) };
     }
     if y != 0.0 {
         canvas.rectangle(bar, if point.is_hollow { WHITE } else { pen.colour });

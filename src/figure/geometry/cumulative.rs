@@ -31,7 +31,7 @@ impl Geometry for Cumulative {
     fn aggregate(&self, terms: &Terms, counts: Table) -> Result<Table> {
         let x = key_count(&counts);
         let count = |cells: &[Value]| cells[x + 1].number().unwrap_or(0.0);
-        let mut wholes: BTreeMap<Vec<Value>, [f64; 2]> = BTreeMap::new();
+        let mut totals: BTreeMap<Vec<Value>, [f64; 2]> = BTreeMap::new();
         let mut last = Value::Empty;
         counts.for_each_row(|cells| {
             if !cells[x].is_infinite() && cells[x] > last {
@@ -42,12 +42,12 @@ impl Geometry for Cumulative {
                     .figure
                     .error("`weight` is below 0; give how often each row counts"));
             }
-            wholes.entry(cells[..x].to_vec()).or_default()[0] += count(&cells);
+            totals.entry(cells[..x].to_vec()).or_default()[0] += count(&cells);
             Ok(())
         })?;
         let mut shares = table_like(&counts, |shares| {
             counts.for_each_row(|mut cells| {
-                let Some([whole, part]) = wholes.get_mut(&cells[..x]) else { return Ok(()) };
+                let Some([total, part]) = totals.get_mut(&cells[..x]) else { return Ok(()) };
                 match cells[x].number() {
                     Some(number) if number.is_finite() => *part += count(&cells),
                     Some(..0.0) => {
@@ -58,7 +58,7 @@ impl Geometry for Cumulative {
                     Some(_) if *part == 0.0 && last != Value::Empty => cells[x] = last.clone(),
                     _ => return Ok(()),
                 }
-                cells[x + 1] = Some(100.0 * (*part / *whole)).into();
+                cells[x + 1] = Some(100.0 * (*part / *total)).into();
                 shares.add(&cells)
             })
         })?;

@@ -25,11 +25,11 @@ impl Geometry for Heat {
     }
 
     fn add_labels(&self, chart: &mut Chart) {
-        let Some(scale) = chart.colour_scale.as_ref().map(|shades| shades.scale) else { return };
+        let Some(scale) = chart.colour_scale.as_ref().map(|colours| colours.scale) else { return };
         if chart.points().count() <= MAX_VALUES && chart.points().all(|it| it.label.is_none()) {
             for point in chart.points_mut() {
                 point.label =
-                    point.colour_value.map(|shade| Label::optional(format_cell(scale, shade)));
+                    point.colour_value.map(|value| Label::optional(format_cell(scale, value)));
             }
         }
         // No colour of the scale can say this.
@@ -45,10 +45,10 @@ impl Geometry for Heat {
         // Overlapping leaves no hairlines when the picture is scaled, and tiles stand apart.
         let are_tiles =
             frame.chart.colour_scale.as_ref().is_some_and(|it| it.nonzero_label.is_some());
-        let more = if are_tiles { -2.0 } else { 0.5 };
+        let overlap = if are_tiles { -2.0 } else { 0.5 };
         let cells = frame.panel.points().filter_map(|point| cell(frame, point));
         for (area, colour) in cells.filter(|&(_, colour)| colour != WHITE) {
-            let area = Area { right: area.right + more, bottom: area.bottom + more, ..area };
+            let area = Area { right: area.right + overlap, bottom: area.bottom + overlap, ..area };
             canvas.rectangle(area, colour);
         }
     }
@@ -84,13 +84,13 @@ fn format_cell(scale: NumericScale, value: f64) -> String {
     if high - low < 1e-6 || value.abs() >= 1e15 || scale.spacing != Spacing::Linear {
         return format_value(value, if value.abs() < 100.0 { 2 } else { 0 });
     }
-    let places = if scale.is_whole { 0 } else { places_of((high - low) / 25.0) };
-    let unit = libm::pow(10.0, -(places as f64));
+    let decimals = if scale.is_whole { 0 } else { places_of((high - low) / 25.0) };
+    let unit = libm::pow(10.0, -(decimals as f64));
     match value {
-        _ if value > 0.0 && value < unit / 2.0 => format!("<{}", format_decimal(unit, places)),
+        _ if value > 0.0 && value < unit / 2.0 => format!("<{}", format_decimal(unit, decimals)),
         ..100.0 if high <= 100.0 && value >= 100.0 - unit / 2.0 => {
-            format!(">{}", format_decimal(100.0 - unit, places))
+            format!(">{}", format_decimal(100.0 - unit, decimals))
         }
-        _ => format_decimal(value, places),
+        _ => format_decimal(value, decimals),
     }
 }

@@ -63,12 +63,12 @@ impl Geometry for Histogram {
         })?;
         values.sort_by(f64::total_cmp);
         values.dedup();
-        let most = figure.bins.map_or((2.0 * f64::sqrt(rows)).clamp(10.0, MAX_BINS), f64::from);
+        let max_bins = figure.bins.map_or((2.0 * f64::sqrt(rows)).clamp(10.0, MAX_BINS), f64::from);
         let bins = match terms.needed(Role::X)?.bin_width() {
             Some(width) if !is_log => {
                 Bins { start: 0.0, end: f64::INFINITY, width, slack: width / 2e6 }
             }
-            _ => Bins::fit(&values, most, is_log),
+            _ => Bins::fit(&values, max_bins, is_log),
         };
 
         let mut totals: BTreeMap<Vec<Value>, BTreeMap<i64, f64>> = BTreeMap::new();
@@ -153,7 +153,9 @@ impl Geometry for Histogram {
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
         match is_overlaid(frame.chart) {
-            true => frame.panel.series.iter().for_each(|it| draw_outline(canvas, frame, it)),
+            true => {
+                frame.panel.series.iter().for_each(|series| draw_outline(canvas, frame, series))
+            }
             false => Bars.draw(canvas, frame),
         }
     }
@@ -195,7 +197,7 @@ struct Bins {
 
 impl Bins {
     /// `values` are different and ascending.
-    fn fit(values: &[f64], most: f64, is_log: bool) -> Self {
+    fn fit(values: &[f64], max_bins: f64, is_log: bool) -> Self {
         let [first, .., last] = *values else {
             let start = values.first().map_or(0.0, |only| only - 0.5);
             return Self { start, end: f64::INFINITY, width: 1.0, slack: 0.0 };
@@ -206,16 +208,18 @@ impl Bins {
         let step = span / steps;
         let is_on_a_step = |x: &f64| (((x - first) / step + 0.5).fract() - 0.5).abs() < 0.05;
         if is_log || steps > MAX_STEPS || !values.iter().all(is_on_a_step) {
-            let width =
-                round_step((span / most.min(MAX_ROUND_BINS)).max(last.abs() * 1e-12).max(1e-290));
+            let width = round_step(
+                (span / max_bins.min(MAX_ROUND_BINS)).max(last.abs() * 1e-12).max(1e-290),
+            );
             let [start, end] = [(first / width).floor(), (last / width - 1e-7).ceil()];
             return Self { start: start * width, end: end * width, width, slack: width * 1e-7 };
         }
-        let each = ((steps + 1.0) / most).ceil();
+        let steps_per_bin = ((steps + 1.0) / max_bins).ceil();
         // Two middles could not tell two widths.
-        let each = if 2.0 * each > steps { (steps + 1.0) / 2.0 } else { each };
+        let steps_per_bin =
+            if 2.0 * steps_per_bin > steps { (steps + 1.0) / 2.0 } else { steps_per_bin };
         let (start, end) = (first - step / 2.0, last + step / 2.0);
-        Self { start, end, width: step * each, slack: step / 10.0 }
+        Self { start, end, width: step * steps_per_bin, slack: step / 10.0 }
     }
 
     /// A value at the very end is in the last bin.

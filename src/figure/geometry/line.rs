@@ -17,8 +17,8 @@ pub struct Line;
 
 impl Geometry for Line {
     fn add_labels(&self, chart: &mut Chart) {
-        let has_names = chart.panels.iter().all(|panel| panel.x.names().is_some());
-        if has_names && chart.has_room_for_values(MAX_VALUES) {
+        let has_categories = chart.panels.iter().all(|panel| panel.x.names().is_some());
+        if has_categories && chart.has_room_for_values(MAX_VALUES) {
             for point in chart.points_mut().filter(|point| point.label.is_none()) {
                 point.label = point.y.map(|y| Label::optional(format_value(y, 2)));
             }
@@ -58,7 +58,7 @@ impl Geometry for Line {
 
 /// A line breaks where it has no point or an infinite one, rather than suggest one. Nor does it suggest an order.
 fn unbroken_runs<'s>(frame: &Frame, series: &'s Series) -> impl Iterator<Item = &'s [Point]> {
-    let (has_names, is_ordered) = (frame.panel.x.names().is_some(), frame.chart.is_ordered);
+    let (has_categories, is_ordered) = (frame.panel.x.names().is_some(), frame.chart.is_ordered);
     let is_shown = |point: &Point| {
         point.y_values().next().is_some()
             && point.x.is_finite()
@@ -69,7 +69,7 @@ fn unbroken_runs<'s>(frame: &Frame, series: &'s Series) -> impl Iterator<Item = 
             && is_shown(a)
             && is_shown(b)
             && a.y.is_some() == b.y.is_some()
-            && (!has_names || b.x - a.x < 1.5)
+            && (!has_categories || b.x - a.x < 1.5)
     })
 }
 
@@ -80,8 +80,8 @@ fn draw_band(canvas: &mut Canvas, frame: &Frame, series: &Series) {
         4.. => 0.11,
         _ => 0.18,
     };
-    let lacks_one = |point: &Point| point.band.is_none() || !frame.panel.x.holds(point.x);
-    for points in unbroken_runs(frame, series).flat_map(|points| points.split(lacks_one)) {
+    let lacks_band = |point: &Point| point.band.is_none() || !frame.panel.x.holds(point.x);
+    for points in unbroken_runs(frame, series).flat_map(|points| points.split(lacks_band)) {
         let edge = |end: usize| {
             points.iter().filter_map(move |point| Some(frame.position(point.x, point.band?[end])))
         };

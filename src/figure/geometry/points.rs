@@ -22,9 +22,9 @@ impl Geometry for Scatter {
     fn add_labels(&self, chart: &mut Chart) {
         for panel in chart.panels.iter_mut().filter(|panel| panel.x.names().is_none()) {
             if panel.series.iter().all(|series| series.points.len() <= 1) {
-                for Series { short_label: brief, points, .. } in &mut panel.series {
+                for Series { short_label, points, .. } in &mut panel.series {
                     for point in points.iter_mut().filter(|point| point.label.is_none()) {
-                        point.label = Some(Label::optional(brief.clone()));
+                        point.label = Some(Label::optional(short_label.clone()));
                     }
                 }
             }

@@ -47,10 +47,10 @@ struct PlotSizes {
 
 /// The number of columns that gives the panels the best shape, with few places empty.
 pub fn best_column_count(panels: usize, area: Area) -> usize {
-    let cost = |&across: &usize| {
-        let rows = panels.div_ceil(across);
-        let aspect = (area.width() / across as f64) / (area.height() / rows as f64);
-        libm::log(aspect / 1.35).abs() + 1.5 * (rows * across - panels) as f64 / panels as f64
+    let cost = |&columns: &usize| {
+        let rows = panels.div_ceil(columns);
+        let aspect = (area.width() / columns as f64) / (area.height() / rows as f64);
+        libm::log(aspect / 1.35).abs() + 1.5 * (rows * columns - panels) as f64 / panels as f64
     };
     (1..=panels).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(1)
 }
@@ -59,16 +59,16 @@ pub fn best_column_count(panels: usize, area: Area) -> usize {
 pub fn lay_out<'a>(
     canvas: &mut Canvas,
     chart: &'a Chart,
-    across: usize,
+    columns: usize,
     area: Area,
 ) -> Result<Vec<Frame<'a>>> {
     let page = canvas.page;
-    let is_sideways = is_horizontal(canvas, chart, area.width() / across as f64);
+    let is_horizontal = is_horizontal(canvas, chart, area.width() / columns as f64);
     let text_size = if chart.panels.len() > 2 { page.small_text_size(19.0) } else { page.tick };
-    let mut grid = Grid { chart, columns: across, is_horizontal: is_sideways, area, text_size };
+    let mut grid = Grid { chart, columns, is_horizontal, area, text_size };
     let labels = grid.make_room_for_labels(canvas)?;
     let rough = PlotSizes {
-        width: grid.area.width() / across as f64,
+        width: grid.area.width() / columns as f64,
         height: grid.area.height() / grid.rows(),
         ..PlotSizes::default()
     };
@@ -85,7 +85,7 @@ pub fn lay_out<'a>(
 /// Bars and boxes lie on their sides if their names would not fit beneath them.
 fn is_horizontal(canvas: &Canvas, chart: &Chart, width: f64) -> bool {
     let (x, size) = (&chart.panels[0].x, canvas.page.tick);
-    let room = AxisSpace {
+    let space = AxisSpace {
         side: Side::Bottom,
         length: width - 7.0 * size,
         depth: 2.4 * size,
@@ -93,7 +93,7 @@ fn is_horizontal(canvas: &Canvas, chart: &Chart, width: f64) -> bool {
     };
     let is_crowded = x.numeric_categories().is_none()
         && x.names()
-            .is_some_and(|it| FittedAxis::with_all_names(canvas, it, room, size, false).is_none());
+            .is_some_and(|it| FittedAxis::with_all_names(canvas, it, space, size, false).is_none());
     let has_one_measure = chart.panels.iter().all(|it| it.y.label == chart.panels[0].y.label);
     has_one_measure && (chart.has_rows || chart.mark.nature().may_be_horizontal && is_crowded)
 }
@@ -113,18 +113,18 @@ impl<'a> Grid<'a> {
     }
 
     /// The panel to the left, or beneath.
-    fn neighbour(&self, place: usize, side: Side) -> Option<&'a Panel> {
+    fn neighbour(&self, index: usize, side: Side) -> Option<&'a Panel> {
         match side {
-            Side::Left if place.is_multiple_of(self.columns) => None,
-            Side::Left => self.chart.panels.get(place - 1),
-            Side::Bottom => self.chart.panels.get(place + self.columns),
+            Side::Left if index.is_multiple_of(self.columns) => None,
+            Side::Left => self.chart.panels.get(index - 1),
+            Side::Bottom => self.chart.panels.get(index + self.columns),
         }
     }
 
     /// Whether a panel's axis is that of its neighbour, which has the ticks.
-    fn is_shared(&self, place: usize, side: Side) -> bool {
-        let own = self.axis(&self.chart.panels[place], side);
-        self.neighbour(place, side).is_some_and(|other| self.axis(other, side) == own)
+    fn is_shared(&self, index: usize, side: Side) -> bool {
+        let axis = self.axis(&self.chart.panels[index], side);
+        self.neighbour(index, side).is_some_and(|other| self.axis(other, side) == axis)
     }
 
     fn too_small(&self) -> Error {
@@ -174,10 +174,10 @@ impl<'a> Grid<'a> {
             Side::Left => self.area.width() / self.columns as f64 * 0.45,
             Side::Bottom => self.area.height() / self.rows() * 0.4,
         };
-        let room = AxisSpace { side, length: length.max(1.0), depth, text_size: self.text_size };
-        let fit = |(place, panel): (usize, &'a Panel)| {
-            let mut fitted = FittedAxis::new(canvas, &self.axis(panel, side).scale, room)?;
-            if self.is_shared(place, side) {
+        let space = AxisSpace { side, length: length.max(1.0), depth, text_size: self.text_size };
+        let fit = |(index, panel): (usize, &'a Panel)| {
+            let mut fitted = FittedAxis::new(canvas, &self.axis(panel, side).scale, space)?;
+            if self.is_shared(index, side) {
                 fitted.ticks.iter_mut().for_each(|(_, lines)| lines.clear());
             }
             Ok(fitted)
@@ -187,12 +187,12 @@ impl<'a> Grid<'a> {
 
     /// What the ticks take at the edge, and what they take between panels.
     fn depths(&self, canvas: &Canvas, axes: &[FittedAxis], side: Side) -> [f64; 2] {
-        let own = axes.iter().enumerate().filter(|&(place, _)| !self.is_shared(place, side));
-        own.fold([0.0; 2], |[edge, inner], (place, axis)| {
+        let unshared = axes.iter().enumerate().filter(|&(index, _)| !self.is_shared(index, side));
+        unshared.fold([0.0; 2], |[edge, inner], (index, axis)| {
             let depth = axis.depth(canvas, side) + axis.gap();
             [
                 edge.max(depth),
-                if self.neighbour(place, side).is_some() { inner.max(depth) } else { inner },
+                if self.neighbour(index, side).is_some() { inner.max(depth) } else { inner },
             ]
         })
     }
@@ -200,16 +200,16 @@ impl<'a> Grid<'a> {
     /// The plots that fit beside the axes of `rough` ones. Ticks may use `spare` room to the left.
     fn measure(&self, canvas: &Canvas, rough: &PlotSizes, spare: f64) -> Result<PlotSizes> {
         let (page, panels, size) = (canvas.page, &self.chart.panels, self.text_size);
-        let (across, rows) = (self.columns as f64, self.rows());
+        let (columns, rows) = (self.columns as f64, self.rows());
         let lefts = self.fit(canvas, Side::Left, rough.height)?;
         let [gutter, inner] = self.depths(canvas, &lefts, Side::Left);
-        let width = (self.area.width() - gutter - (across - 1.0) * (inner + size)) / across;
+        let width = (self.area.width() - gutter - (columns - 1.0) * (inner + size)) / columns;
         let width = width.min(rough.width);
         let bottoms = self.fit(canvas, Side::Bottom, width)?;
         let beside = |[before, after]: [f64; 2]| {
             let (gutter, gap) =
                 (gutter.max(before - spare), inner.max(before) + after + size * 0.8);
-            (gutter, gap, (self.area.width() - gutter - after - (across - 1.0) * gap) / across)
+            (gutter, gap, (self.area.width() - gutter - after - (columns - 1.0) * gap) / columns)
         };
         // At the width that is left, an axis may choose other ticks, which stick out further.
         let first = overhangs(canvas, &bottoms, width);
@@ -219,11 +219,12 @@ impl<'a> Grid<'a> {
         let (gutter, gap, width) =
             beside([0, 1].map(|end| if is_worse(end) { second[end] } else { first[end] }));
 
-        let fits =
-            |&size: &f64| panels.iter().all(|it| canvas.fonts.width(&it.title, size) <= width);
+        let fits = |&size: &f64| {
+            panels.iter().all(|panel| canvas.fonts.width(&panel.title, size) <= width)
+        };
         let title_size = page.text_sizes().find(fits).unwrap_or(page.small_text_size(17.0));
         let title =
-            |it: &Panel| canvas.wrapped_heading(&it.title, title_size, width.max(title_size));
+            |panel: &Panel| canvas.wrapped_heading(&panel.title, title_size, width.max(title_size));
         let titles = Vec::from_iter(panels.iter().map(title));
         let title_depth = label_depth(titles.iter().map(Vec::len).max().unwrap_or(0), title_size);
         let above = title_depth.max(size * 0.6) + self.headroom();
@@ -252,19 +253,19 @@ impl<'a> Grid<'a> {
 
     fn place_frames(&self, canvas: &mut Canvas, plots: &PlotSizes) -> Result<Vec<Frame<'a>>> {
         let PlotSizes { width, height, gutter, gap, above, between, title_size, .. } = *plots;
-        let (chart, is_sideways, headroom) = (self.chart, self.is_horizontal, self.headroom());
+        let (chart, is_horizontal, headroom) = (self.chart, self.is_horizontal, self.headroom());
         let bottoms = self.fit(canvas, Side::Bottom, width)?;
         let axes = bottoms.into_iter().zip(self.fit(canvas, Side::Left, height)?);
         let mut frames = Vec::new();
-        for (place, (panel, (bottom, left))) in chart.panels.iter().zip(axes).enumerate() {
-            let x = self.area.left + gutter + (place % self.columns) as f64 * (width + gap);
+        for (index, (panel, (bottom, left))) in chart.panels.iter().zip(axes).enumerate() {
+            let x = self.area.left + gutter + (index % self.columns) as f64 * (width + gap);
             let y =
-                self.area.top + (place / self.columns) as f64 * (above + height + between) + above;
-            let title = &plots.titles[place];
+                self.area.top + (index / self.columns) as f64 * (above + height + between) + above;
+            let title = &plots.titles[index];
             let at = (x, y - headroom - label_depth(title.len(), title_size) / 2.0);
             canvas.write_lines(title, &Text::new("", title_size, at).anchored(Anchor::Start));
             let area = Area::between((x, y), (x + width, y + height));
-            frames.push(Frame { chart, panel, area, is_horizontal: is_sideways, bottom, left });
+            frames.push(Frame { chart, panel, area, is_horizontal, bottom, left });
         }
         Ok(frames)
     }
@@ -297,12 +298,12 @@ impl<'a> Grid<'a> {
         canvas: &mut Canvas,
         labels: &AxisLabels,
         frames: &[Frame],
-        whole: Area,
+        outer: Area,
     ) {
         let size = canvas.page.label_size;
         let right = frames.iter().map(|frame| frame.area.right).fold(0.0, f64::max);
         let half = canvas.fonts.max_width(&labels.bottom, size) / 2.0;
-        let x = frames[0].area.left.midpoint(right).min(whole.right - half).max(whole.left + half);
+        let x = frames[0].area.left.midpoint(right).min(outer.right - half).max(outer.left + half);
         let y = self.area.bottom + label_depth(labels.bottom.len(), size) * 0.55;
         canvas.write_lines(&labels.bottom, &Text::new("", size, (x, y)));
 
@@ -310,7 +311,7 @@ impl<'a> Grid<'a> {
         for (panels, lines) in &labels.left {
             let half = canvas.fonts.max_width(lines, size) / 2.0;
             let middle = frames[first].area.top.midpoint(frames[first + panels - 1].area.bottom);
-            let x = whole.left + lines.len() as f64 * size * LINE_HEIGHT / 2.0;
+            let x = outer.left + lines.len() as f64 * size * LINE_HEIGHT / 2.0;
             let y = middle.min(self.area.bottom - half).max(self.area.top + half);
             canvas.write_lines(lines, &Text::new("", size, (x, y)).rotated());
             first += panels;

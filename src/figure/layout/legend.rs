@@ -34,14 +34,14 @@ enum Swatch<'a> {
 }
 
 /// Whatever is not named where it is drawn.
-fn entries(chart: &Chart, names_line_ends: bool, guides: GuideLabels) -> Vec<(&str, Swatch<'_>)> {
+fn entries(chart: &Chart, labels_line_ends: bool, guides: GuideLabels) -> Vec<(&str, Swatch<'_>)> {
     let mut entries = Vec::new();
     if chart.panels.iter().any(|panel| panel.series.iter().any(|it| it.label != panel.title)) {
         entries.push((&*chart.legend_title, Swatch::Title));
     }
     for panel in &chart.panels {
         let is_named = |it: &Series| {
-            it.label == panel.title || names_line_ends && line_end(panel, it).is_some()
+            it.label == panel.title || labels_line_ends && line_end(panel, it).is_some()
         };
         let unnamed = panel.series.iter().filter(|series| !is_named(series));
         entries.extend(unnamed.map(|series| (&*series.short_label, Swatch::Series(series))));
@@ -53,11 +53,11 @@ fn entries(chart: &Chart, names_line_ends: bool, guides: GuideLabels) -> Vec<(&s
     if chart.points().any(|point| point.is_hollow && point.y.is_some()) {
         entries.push((&chart.hollow, Swatch::Hollow));
     }
-    if let Some(shades) = &chart.colour_scale {
-        let cell = |value| Swatch::Cell(shades.colour(value, chart.page.is_grey));
-        entries.extend(shades.nonzero_label.as_deref().map(|label| (label, cell(1.0))));
+    if let Some(colours) = &chart.colour_scale {
+        let cell = |value| Swatch::Cell(colours.colour(value, chart.page.is_grey));
+        entries.extend(colours.nonzero_label.as_deref().map(|label| (label, cell(1.0))));
         if chart.points().any(|point| point.colour_value == Some(0.0)) {
-            entries.extend(shades.zero_label.as_deref().map(|label| (label, cell(0.0))));
+            entries.extend(colours.zero_label.as_deref().map(|label| (label, cell(0.0))));
         }
     }
     let mut seen = std::collections::HashSet::new();
@@ -69,11 +69,11 @@ fn entries(chart: &Chart, names_line_ends: bool, guides: GuideLabels) -> Vec<(&s
 pub(super) fn draw_legend(
     canvas: &mut Canvas,
     chart: &Chart,
-    names_line_ends: bool,
+    labels_line_ends: bool,
     guides: GuideLabels,
     area: &mut Area,
 ) -> Result<()> {
-    let (page, entries) = (canvas.page, entries(chart, names_line_ends, guides));
+    let (page, entries) = (canvas.page, entries(chart, labels_line_ends, guides));
     let size = page.small_text_size(if entries.len() > 12 { 17.0 } else { 21.0 });
     let (mut x, mut row_height, mut top) = (area.left, 0.0, area.top);
     let mut placed = Vec::new();
@@ -98,7 +98,7 @@ pub(super) fn draw_legend(
     if top + row_height > area.top + area.height() * 0.55 && !page.is_lenient() {
         let cause = format!(
             "the key to its {} series leaves no room for the plot",
-            entries.iter().filter(|it| !matches!(it.1, Swatch::Title)).count()
+            entries.iter().filter(|entry| !matches!(entry.1, Swatch::Title)).count()
         );
         return Err(no_room_error(cause, "keep fewer with `where`, or shorten their `labels`"));
     }
@@ -110,8 +110,8 @@ pub(super) fn draw_legend(
         _ if top == area.top && !page.is_slide() => spare / 2.0,
         _ => 0.0,
     };
-    for (swatch, lines, mut text, place) in placed {
-        draw_swatch(canvas, chart, swatch, place.shifted(indent));
+    for (swatch, lines, mut text, swatch_area) in placed {
+        draw_swatch(canvas, chart, swatch, swatch_area.shifted(indent));
         text.position.0 += indent;
         canvas.write_lines(&lines, &text.anchored(Anchor::Start));
     }
@@ -147,11 +147,11 @@ fn named_ends<'p>(canvas: &Canvas, panel: &'p Panel) -> Vec<(&'p Series, At, Vec
         .iter()
         .filter(|series| !series.label.is_empty() && series.label != panel.title);
     named
-        .filter_map(|it| {
+        .filter_map(|series| {
             Some((
-                it,
-                line_end(panel, it)?,
-                canvas.fonts.wrapped(&it.short_label, canvas.page.tick, MAX_NAME_WIDTH),
+                series,
+                line_end(panel, series)?,
+                canvas.fonts.wrapped(&series.short_label, canvas.page.tick, MAX_NAME_WIDTH),
             ))
         })
         .collect()
@@ -188,18 +188,19 @@ pub fn draw_line_ends(canvas: &mut Canvas, frame: &Frame) {
     let heights = ends
         .iter()
         .map(|(_, (x, y), lines)| (frame.position(*x, *y).1, lines.len() as f64 * page.tick * 1.2));
-    let places =
+    let label_ys =
         separate(&Vec::from_iter(heights), top - page.tick * 0.6, bottom + page.tick * 0.6);
-    for ((series, (x, y), lines), place) in ends.iter().zip(places) {
+    for ((series, (x, y), lines), label_y) in ends.iter().zip(label_ys) {
         let (x, y) = frame.position(*x, *y);
         // Dotted, so that it is not taken for more of the line.
-        let leader = vec![(x + 14.0, y), (right.max(x + 14.0), y), (right + LEADER - 34.0, place)];
+        let leader =
+            vec![(x + 14.0, y), (right.max(x + 14.0), y), (right + LEADER - 34.0, label_y)];
         canvas.add_line_obstacle(&leader);
         canvas.lines_behind_text(vec![leader], SOFT_INK, 1.25, &[2.0, 5.0]);
-        canvas.marker(series.pen, (right + LEADER - 20.0, place), page.marker_radius, false);
+        canvas.marker(series.pen, (right + LEADER - 20.0, label_y), page.marker_radius, false);
         canvas.write_lines(
             lines,
-            &Text::new("", page.tick, (right + LEADER - 2.0, place)).anchored(Anchor::Start),
+            &Text::new("", page.tick, (right + LEADER - 2.0, label_y)).anchored(Anchor::Start),
         );
     }
 }
@@ -230,22 +231,23 @@ impl<'a> ColourBar<'a> {
     const BAR_WIDTH: f64 = 26.0;
 
     pub fn new(canvas: &Canvas, chart: &'a Chart, height: f64) -> Option<Self> {
-        let shades = chart.colour_scale.as_ref().filter(|shades| shades.nonzero_label.is_none())?;
-        let label = canvas.fonts.wrapped(&shades.label, canvas.page.label_size, height.max(100.0));
-        let mut ramp = Self { colours: shades, label, width: 0.0 };
-        let ticks =
-            [1.0, 0.6].map(|share| ramp.axis(canvas, height * share).depth(canvas, Side::Left));
-        ramp.width = Self::BAR_WIDTH
+        let colours =
+            chart.colour_scale.as_ref().filter(|colours| colours.nonzero_label.is_none())?;
+        let label = canvas.fonts.wrapped(&colours.label, canvas.page.label_size, height.max(100.0));
+        let mut bar = Self { colours, label, width: 0.0 };
+        let ticks = [1.0, 0.6]
+            .map(|fraction| bar.axis(canvas, height * fraction).depth(canvas, Side::Left));
+        bar.width = Self::BAR_WIDTH
             + 32.0
             + ticks[0].max(ticks[1])
-            + ramp.label.len() as f64 * canvas.page.label_size * LINE_HEIGHT;
-        Some(ramp)
+            + bar.label.len() as f64 * canvas.page.label_size * LINE_HEIGHT;
+        Some(bar)
     }
 
     fn axis(&self, canvas: &Canvas, length: f64) -> FittedAxis {
         let text_size = canvas.page.tick;
-        let room = AxisSpace { side: Side::Left, length: length * 0.7, depth: 0.0, text_size };
-        FittedAxis::numeric(canvas, self.colours.scale, room)
+        let space = AxisSpace { side: Side::Left, length: length * 0.7, depth: 0.0, text_size };
+        FittedAxis::numeric(canvas, self.colours.scale, space)
     }
 
     /// `area` starts where the ramp's margin does, and is as tall as the plots.
@@ -253,7 +255,7 @@ impl<'a> ColourBar<'a> {
         const STEPS: u8 = 64;
         let axis = self.axis(canvas, area.height());
         let left = area.left + 12.0;
-        let y = |share: f64| area.bottom - area.height() * share;
+        let y = |fraction: f64| area.bottom - area.height() * fraction;
         for step in (0..STEPS).map(f64::from) {
             let [from, middle, to] = [0.0, 0.5, 1.0].map(|part| (step + part) / f64::from(STEPS));
             let [low, high] = self.colours.scale.span;

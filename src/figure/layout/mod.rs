@@ -17,32 +17,35 @@ use crate::error::Result;
 const HEADING_LINE_HEIGHT: f64 = 1.3;
 
 pub fn to_svg(chart: &Chart, fonts: &Fonts) -> Result<RenderedSvg> {
-    let attempt = |names: GuideLabels| {
-        let mut are_all_named = true;
-        let finished = Canvas::draw(chart.page, fonts, |canvas| {
+    let attempt = |guide_labels: GuideLabels| {
+        let mut are_all_labelled = true;
+        let rendered = Canvas::draw(chart.page, fonts, |canvas| {
             let mut area = draw_headings(canvas, &chart.title, &chart.subtitle);
             draw_notes(canvas, chart, &mut area);
             if area.height() < 150.0 {
                 let cause = "its title and notes leave no room for the plot";
                 return Err(no_room_error(cause, "shorten them, set notes = false"));
             }
-            if chart.points().all(|it| it.y_values().next().is_none() && it.label.is_none()) {
+            if chart
+                .points()
+                .all(|point| point.y_values().next().is_none() && point.label.is_none())
+            {
                 let text = Text::new("No data to show", chart.page.title, area.middle());
                 canvas.write(text.coloured(SOFT_INK));
             } else {
-                are_all_named = draw_panels(canvas, chart, names, area)?;
+                are_all_labelled = draw_panels(canvas, chart, guide_labels, area)?;
             }
             Ok(())
         })?;
-        Ok((finished, are_all_named))
+        Ok((rendered, are_all_labelled))
     };
     match attempt(if chart.panels.len() == 1 {
         GuideLabels::Beside
     } else {
         GuideLabels::InLegend
     })? {
-        (finished, true) => Ok(finished),
-        (_, false) => attempt(GuideLabels::InLegend).map(|(finished, _)| finished),
+        (rendered, true) => Ok(rendered),
+        (_, false) => attempt(GuideLabels::InLegend).map(|(rendered, _)| rendered),
     }
 }
 
@@ -69,9 +72,9 @@ fn draw_notes(canvas: &mut Canvas, chart: &Chart, area: &mut Area) {
     let (bullet, indent) = if notes.len() > 1 { ("• ", size * 0.9) } else { ("", 0.0) };
     let mut lines = Vec::new();
     for note in notes {
-        let own =
+        let wrapped =
             canvas.fonts.wrapped(&format!("{bullet}{}", note.text), size, area.width() - size);
-        lines.extend(own.into_iter().zip([0.0].into_iter().chain(std::iter::repeat(indent))));
+        lines.extend(wrapped.into_iter().zip([0.0].into_iter().chain(std::iter::repeat(indent))));
     }
     area.bottom -= lines.len() as f64 * size * HEADING_LINE_HEIGHT;
     for (row, (line, indent)) in lines.iter().enumerate() {
@@ -86,17 +89,17 @@ fn draw_notes(canvas: &mut Canvas, chart: &Chart, area: &mut Area) {
 fn draw_panels(
     canvas: &mut Canvas,
     chart: &Chart,
-    names: GuideLabels,
+    guide_labels: GuideLabels,
     mut area: Area,
 ) -> Result<bool> {
-    let across =
+    let columns =
         chart.grid_columns.unwrap_or_else(|| grid::best_column_count(chart.panels.len(), area));
-    let ends = if across == 1 { legend::line_ends_width(canvas, chart, area) } else { None };
-    legend::draw_legend(canvas, chart, ends.is_some(), names, &mut area)?;
+    let ends = if columns == 1 { legend::line_ends_width(canvas, chart, area) } else { None };
+    legend::draw_legend(canvas, chart, ends.is_some(), guide_labels, &mut area)?;
     area.right -= ends.unwrap_or(0.0);
-    let ramp = legend::ColourBar::new(canvas, chart, area.height() - 90.0);
-    area.right -= ramp.as_ref().map_or(0.0, |ramp| ramp.width);
-    let frames = grid::lay_out(canvas, chart, across, area)?;
+    let colour_bar = legend::ColourBar::new(canvas, chart, area.height() - 90.0);
+    area.right -= colour_bar.as_ref().map_or(0.0, |colour_bar| colour_bar.width);
+    let frames = grid::lay_out(canvas, chart, columns, area)?;
     let geometry = geometry::of(chart.mark);
     for frame in &frames {
         frame.draw_background(canvas);
@@ -106,9 +109,9 @@ fn draw_panels(
             legend::draw_line_ends(canvas, frame);
         }
     }
-    if let Some((ramp, last)) = ramp.zip(frames.last()) {
-        ramp.draw(canvas, Area { left: area.right, top: frames[0].area.top, ..last.area });
+    if let Some((colour_bar, last)) = colour_bar.zip(frames.last()) {
+        colour_bar.draw(canvas, Area { left: area.right, top: frames[0].area.top, ..last.area });
     }
     frames.iter().for_each(|frame| geometry.write_labels(canvas, frame));
-    Ok(names == GuideLabels::InLegend || frames[0].label_guides(canvas))
+    Ok(guide_labels == GuideLabels::InLegend || frames[0].label_guides(canvas))
 }

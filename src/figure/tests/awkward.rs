@@ -39,16 +39,16 @@ fn column(random: &mut Random, stem: Option<String>) -> Box<dyn Fn(usize) -> Val
 
 /// One whose keys all make sense together.
 fn figure(random: &mut Random, mark: Mark, has_text: bool, max_pieces: usize) -> Figure {
-    let nature = mark.nature();
+    let properties = mark.nature();
     let text = |random: &mut Random| random.one_in(3).then(|| words(random, max_pieces));
-    let sometimes = |random: &mut Random, key| nature.accepts(key) && random.one_in(5);
+    let sometimes = |random: &mut Random, key| properties.accepts(key) && random.one_in(5);
     let mut figure = Figure::default().mark(mark).x("a").panel("p").grey(random.one_in(3));
     figure = match mark {
         Mark::Heat => figure.y("s").colour("b"),
         Mark::Histogram | Mark::Cumulative => figure.series("s"),
         _ => figure.y("b").series("s"),
     };
-    let is_scale = [!nature.is_categorical[0] && !has_text, !nature.is_categorical[1]];
+    let is_scale = [!properties.is_categorical[0] && !has_text, !properties.is_categorical[1]];
     let is_log = [is_scale[0] && random.one_in(5), is_scale[1] && random.one_in(5)];
     let ranges: &[_] = match is_log[1] {
         true => &[[0.001, 0.002], [1.0, 1e9]],
@@ -100,8 +100,12 @@ fn awkward_data_is_drawn_legibly_or_refused_for_a_true_reason() {
         match svg(&figure, (0..rows).map(row)) {
             Ok(svg) => {
                 println!("round {round}");
-                let usual_points = if size == ChartSize::Slide { 4.0 } else { 7.0 };
-                assert_legible(&svg, size, figure.font_size.map_or(usual_points, |it| it.points()));
+                let default_points = if size == ChartSize::Slide { 4.0 } else { 7.0 };
+                assert_legible(
+                    &svg,
+                    size,
+                    figure.font_size.map_or(default_points, |it| it.points()),
+                );
                 drawn += 1;
                 if round % 25 == 0 {
                     let pdf = convert(&svg, ChartFormat::Pdf, &Fonts::default()).unwrap();

@@ -30,12 +30,12 @@ fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<St
 }
 
 /// The ink of each text.
-fn collect_text_bounds(group: &Group, found: &mut Vec<(String, Rect)>) {
+fn collect_text_bounds(group: &Group, texts: &mut Vec<(String, Rect)>) {
     for node in group.children() {
         match node {
-            Node::Group(inner) => collect_text_bounds(inner, found),
+            Node::Group(inner) => collect_text_bounds(inner, texts),
             Node::Text(text) => {
-                found.push((text.chunks()[0].text().to_owned(), text.abs_stroke_bounding_box()))
+                texts.push((text.chunks()[0].text().to_owned(), text.abs_stroke_bounding_box()))
             }
             _ => {}
         }
@@ -43,13 +43,13 @@ fn collect_text_bounds(group: &Group, found: &mut Vec<(String, Rect)>) {
 }
 
 #[track_caller]
-fn assert_legible(svg: &str, size: ChartSize, least_points: f64) {
+fn assert_legible(svg: &str, size: ChartSize, min_points: f64) {
     let document = roxmltree::Document::parse(svg).unwrap();
     assert!(!svg.contains("NaN") && !svg.contains("2147483647") && svg.len() < 2_000_000);
     let tree = Fonts::default().parse(svg).unwrap();
     let mut texts = Vec::new();
     collect_text_bounds(tree.root(), &mut texts);
-    for (place, (words, ink)) in texts.iter().enumerate() {
+    for (index, (words, ink)) in texts.iter().enumerate() {
         let page = tree.size();
         assert!(
             ink.left() >= 0.0
@@ -58,7 +58,7 @@ fn assert_legible(svg: &str, size: ChartSize, least_points: f64) {
                 && ink.bottom() <= page.height(),
             "{words} leaves the page"
         );
-        for (other, other_ink) in &texts[..place] {
+        for (other, other_ink) in &texts[..index] {
             assert!(
                 ink.intersect(other_ink).is_none_or(|both| both.width().min(both.height()) < 0.2),
                 "{words} overlaps {other}"
@@ -67,8 +67,8 @@ fn assert_legible(svg: &str, size: ChartSize, least_points: f64) {
     }
     let units = document.root_element().attribute("viewBox").unwrap().split(' ').nth(2).unwrap();
     let points_per_unit = size.millimetres()[0] / units.parse::<f64>().unwrap() * 72.0 / 25.4;
-    for letters in document.descendants().filter_map(|node| node.attribute("font-size")) {
-        assert!(letters.parse::<f64>().unwrap() * points_per_unit >= least_points);
+    for font_size in document.descendants().filter_map(|node| node.attribute("font-size")) {
+        assert!(font_size.parse::<f64>().unwrap() * points_per_unit >= min_points);
     }
 }
 
@@ -111,9 +111,9 @@ fn very_many_points_look_as_all_of_them_would() {
         .filter_map(|node| node.attribute("d"))
         .find(|it| it.starts_with('m'))
         .unwrap();
-    let whole = thinned.replace(dots, &String::from_iter(points.iter().map(dot)));
-    assert!(thinned.len() * 3 < whole.len());
-    let [thinned, whole] = [&thinned, &whole].map(|svg| {
+    let unthinned = thinned.replace(dots, &String::from_iter(points.iter().map(dot)));
+    assert!(thinned.len() * 3 < unthinned.len());
+    let [thinned, unthinned] = [&thinned, &unthinned].map(|svg| {
         let png = convert(svg, ChartFormat::Png, &Fonts::default()).unwrap();
         Vec::from_iter(
             resvg::tiny_skia::Pixmap::decode_png(&png)
@@ -123,8 +123,8 @@ fn very_many_points_look_as_all_of_them_would() {
                 .map(|it| it.red() < 128),
         )
     });
-    let differing = thinned.iter().zip(&whole).filter(|(a, b)| a != b).count();
-    assert!(differing * 25 < whole.iter().filter(|&&is_inked| is_inked).count(), "{differing}");
+    let differing = thinned.iter().zip(&unthinned).filter(|(a, b)| a != b).count();
+    assert!(differing * 25 < unthinned.iter().filter(|&&is_inked| is_inked).count(), "{differing}");
 }
 
 #[test]
@@ -266,7 +266,7 @@ fn a_label_is_nearest_to_its_own_point_or_tied_to_it() {
         let scale = 85.0 * 40.0 / f64::from(tree.size().width());
         let leaders = lines(&svg, "#5A5A5A");
         for (words, ink) in &texts {
-            let Some(own) = words.strip_prefix('w').map(|n| points[n.parse::<usize>().unwrap()])
+            let Some(point) = words.strip_prefix('w').map(|n| points[n.parse::<usize>().unwrap()])
             else {
                 continue;
             };
@@ -274,13 +274,13 @@ fn a_label_is_nearest_to_its_own_point_or_tied_to_it() {
             let ink =
                 Area::between(corner(ink.left(), ink.top()), corner(ink.right(), ink.bottom()));
             let is_leader = |line: &Vec<[f64; 2]>| {
-                distance(line[0].into(), own) < 40.0 && ink.distance_to(line[1].into()) < 40.0
+                distance(line[0].into(), point) < 40.0 && ink.distance_to(line[1].into()) < 40.0
             };
             if leaders.iter().any(is_leader) {
                 tied += 1;
             } else {
                 let is_nearest =
-                    points.iter().all(|&it| ink.distance_to(it) >= ink.distance_to(own));
+                    points.iter().all(|&it| ink.distance_to(it) >= ink.distance_to(point));
                 assert!(is_nearest, "{words} in round {round}");
                 near += 1;
             }
