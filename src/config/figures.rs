@@ -16,7 +16,7 @@ use crate::results::{ChartFormat, ChartSize, FontSize};
 use crate::table::Labels;
 
 pub const HEADING: &str = "figure";
-/// Each is worked out at hundreds of points, in every panel.
+/// Each guide is evaluated at hundreds of points, in every panel.
 const MAX_GUIDES: usize = 50;
 
 pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>> {
@@ -49,7 +49,7 @@ pub fn read(top: &Section, experiments: &[ExperimentPlan]) -> Result<Vec<Figure>
     Ok(figures)
 }
 
-/// Its rows come from just one of `like`, `from` and `sql`.
+/// A figure's rows must come from exactly one of `like`, `from` and `sql`.
 fn check_source(figure: &Figure, definition: &Definition) -> Result<()> {
     let [from, sql] = [keys::FROM, keys::SQL].map(|key| definition.section.get(key));
     match (&figure.like, from, sql) {

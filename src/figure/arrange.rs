@@ -6,11 +6,11 @@ use super::chart::{About, Chart, Panel, Scale, Series, Trend};
 use super::keys::Figure;
 use super::marks::Form;
 
-/// More lines than this in one plot are a tangle.
+/// More lines than this in one plot are hard to follow.
 pub const MAX_LINES: usize = 7;
-/// The most panels in a tidy figure.
+/// Applies to tidy figures only.
 pub const MAX_PANELS: usize = 12;
-/// More names than fit down the side, or along the bottom, go on in another panel.
+/// Categories beyond this many, down the side or along the bottom, wrap into another panel.
 const MAX_ROWS: usize = 26;
 const MAX_COLUMNS: usize = 60;
 const MAX_WRAPS: usize = 3;
@@ -18,7 +18,7 @@ const MAX_WRAPS: usize = 3;
 const MAX_STACKED: usize = 6;
 
 impl Chart {
-    /// Adds the notes that the arrangement calls for.
+    /// Also adds the notes that explain the arrangement.
     pub fn arrange(&mut self, figure: &Figure) {
         let is_line = self.form() == Form::Lines;
         if is_line {
@@ -40,7 +40,7 @@ impl Chart {
         }
     }
 
-    /// A line that would hide an earlier one exactly joins that line's label instead.
+    /// A line that would exactly cover an earlier one is dropped, and added to that line's label.
     fn merge_identical_lines(&mut self) {
         let is_blank =
             |series: &Series| series.points.iter().all(|point| point.y_values().next().is_none());
@@ -86,7 +86,7 @@ impl Chart {
         }
     }
 
-    /// If the lines are a tangle, gives each a panel, with the others in grey behind it.
+    /// If there are too many lines, gives each a panel, with the others in grey behind it.
     fn split_lines_into_panels(&mut self) {
         let [only] = &self.panels[..] else { return };
         if only.series.len() <= MAX_LINES {
@@ -116,8 +116,8 @@ impl Chart {
         }
     }
 
-    /// Shares many names out among panels, so that each can be written. Evenly spaced numbers need
-    /// not be: they can be counted off.
+    /// Splits many categories among panels, so that each can be labelled. Evenly spaced numbers are
+    /// not split, since a reader can infer the missing labels.
     fn wrap_categories(&mut self) {
         let [original] = &self.panels[..] else { return };
         let Some(names) = original.x.names() else { return };

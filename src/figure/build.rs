@@ -1,4 +1,4 @@
-//! From a figure's points to a chart.
+//! Builds a [`Chart`] in a second pass over a figure's points.
 
 use std::collections::HashMap;
 
@@ -24,9 +24,9 @@ use crate::text::format::with_thousands_separators;
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
-/// Of bars, boxes or cells. A cell takes about 100 bytes.
+/// Limits the bars, boxes or cells. A cell takes about 100 bytes of SVG.
 const MAX_SHAPES: u64 = 15_000;
-/// Up to this many points are named after what they stand for.
+/// Up to this many points are labelled with their names by default.
 const MAX_LABELLED_POINTS: u64 = 20;
 
 impl PointSummary<'_> {
@@ -74,7 +74,7 @@ impl PointSummary<'_> {
         !self.form.has_height() && self.drawn_count > MAX_UNTHINNED
     }
 
-    /// Refuses what a reader could not tell apart.
+    /// Rejects more series, panels or shapes than a reader could distinguish.
     fn check_counts(&self) -> Result<()> {
         let is_tidy = self.figure.tidy == Some(true);
         let max_series = match (self.form, self.figure.grey == Some(true) && !is_tidy) {
@@ -158,7 +158,8 @@ impl PointSummary<'_> {
         self.figure.colours.as_ref()?.get(&value.to_string())
     }
 
-    /// For the series of a panel. One that is alone takes the pen of whatever all its rows share.
+    /// The pens of a panel's series. A lone series takes the pen of a value that all its rows
+    /// share.
     fn pens(&self, panel: &[Value]) -> Vec<Pen> {
         let mut columns: Vec<&str> =
             self.series_columns().iter().map(|column| &*column.name).collect();
@@ -195,7 +196,7 @@ impl PointSummary<'_> {
         pens.into_iter().enumerate().map(finish).collect()
     }
 
-    /// With one series, a bar or a point takes the colour of what it is about.
+    /// With only one series, a bar or a point takes the colour of its category or name.
     fn point_pen(&self, row: &PointRow) -> Option<Pen> {
         if self.form == Form::Lines || self.series.len() > 1 || self.figure.grey == Some(true) {
             return None;
@@ -206,7 +207,7 @@ impl PointSummary<'_> {
             .then(|| Pen::numbered(rank.unwrap_or(0)).coloured(user_colours))
     }
 
-    /// `None` if it has no place along `x`. Whatever is cut at the end of a range keeps its numbers.
+    /// `None` if its `x` cannot be drawn. A point that a range clips keeps its coordinates.
     fn point(&self, row: &PointRow) -> Option<Point> {
         let is_drawn = self.omission(row).is_none();
         let coordinate = |axis: usize| match (&self.categories[axis], self.axis_omission(row, axis))
@@ -247,7 +248,7 @@ impl PointSummary<'_> {
         })
     }
 
-    /// Sorts a series, and refuses two values where the mark has room for one.
+    /// Sorts a series, and rejects two values at one `x` if the mark can show only one.
     fn sort(&self, series: &mut Series) -> Result<()> {
         let points = &mut series.points;
         points.sort_by(|a, b| {
@@ -365,7 +366,7 @@ impl PointSummary<'_> {
         }
     }
 
-    /// Whether each point comes with words of the figure's own, beside a name.
+    /// Whether both `x` and the points' labels are text.
     pub fn has_labelled_categories(&self) -> bool {
         is_text(self.table, Role::Text) && is_text(self.table, Role::X)
     }
@@ -376,7 +377,7 @@ fn with_headroom([low, high]: [f64; 2], is_log: bool) -> [f64; 2] {
     [low, if is_log { high * 3.0 } else { high + 0.3 * (high - low).max(high.abs()) }]
 }
 
-/// Stands each series on those before it. Values below 0 hang from each other.
+/// Stacks each series on those before it. Negative values stack downward.
 fn stack(series_list: &mut [Series]) {
     let mut heights = HashMap::new();
     for point in series_list.iter_mut().flat_map(|series| &mut series.points) {

@@ -1,4 +1,5 @@
-//! All the words of a chart: the user's, or else plain English from the columns' meanings.
+//! A chart's title, axis labels, series names and notes: the user's, or else generated from the
+//! columns' meanings.
 
 use super::chart::{About, Chart, Note, Point};
 use super::geometry;
@@ -11,11 +12,11 @@ use crate::table::{INFINITY_NOTE, Labels};
 use crate::text::format::{capitalize, uncapitalize, with_thousands_separators};
 use crate::text::parse::{excerpt, format_choices};
 
-/// Of a tidy figure, beside the one that explains ∞.
+/// For a tidy figure, not counting the note that explains ∞.
 const MAX_FOOTNOTES: usize = 3;
 
 impl Figure {
-    /// A warning, if some of its words seem to be meant for LaTeX.
+    /// A warning, if some of its text looks like LaTeX.
     pub(super) fn latex_warning(&self) -> Option<String> {
         let labels = self.labels.iter().flat_map(|it| it.names().filter_map(|name| it.get(name)));
         let guides = self.guides.iter().flatten().map(|guide| &guide.label);
@@ -57,8 +58,7 @@ impl PointSummary<'_> {
         [title, subtitle.clone().unwrap_or_default()]
     }
 
-    /// Gives a chart the figure's own notes, or else the usual ones, among which are those that it
-    /// has already.
+    /// Replaces a chart's notes with the figure's custom ones, or else appends the generated ones.
     pub fn add_notes(&self, chart: &mut Chart) {
         let figure = self.figure;
         let lines =
@@ -91,7 +91,6 @@ impl PointSummary<'_> {
         (!low.is_empty()).then(|| About::Bands.note(geometry::of(self.mark).band_note(&low, &high)))
     }
 
-    /// What an axis calls a value.
     pub fn category_name(&self, value: &Value) -> String {
         let formatted = value.to_string();
         let is_number = value.number().is_some();
@@ -113,7 +112,7 @@ impl PointSummary<'_> {
         name
     }
 
-    /// In full, and as it stands under the key's title.
+    /// The full label, and the short one for use under the legend's title.
     pub fn series_names(&self, values: &[Value]) -> [String; 2] {
         let [full, short] = self.group_names(self.series_columns(), values);
         if self.series.len() > 1 { [full, short] } else { [full.clone(), full] }
@@ -134,7 +133,7 @@ impl PointSummary<'_> {
         &self.table.columns[self.table.key_columns.min(count)..count]
     }
 
-    /// With the headings of its values, and without.
+    /// The name of a panel or series, with its columns' headings and without.
     fn group_names(&self, columns: &[Column], values: &[Value]) -> [String; 2] {
         [true, false].map(|has_headings| {
             let part = |(column, value): (&Column, _)| match self.value_name(column, value) {
@@ -149,7 +148,7 @@ impl PointSummary<'_> {
         })
     }
 
-    /// Its column's heading, unless it speaks for itself, and its name.
+    /// A value's column heading, unless the value is self-explanatory, and its name.
     fn value_name<'c>(&self, column: &'c Column, value: &Value) -> (Option<&'c str>, String) {
         let formatted = value.to_string();
         let heading = Some(column.meaning.as_deref().unwrap_or(&column.name))
@@ -168,7 +167,7 @@ impl PointSummary<'_> {
         }
     }
 
-    /// About the figure's own labels and colours that name nothing in the chart.
+    /// Warnings for the keys of `labels` and `colours` that match nothing in the chart.
     pub fn unused_name_warnings(&self) -> Vec<String> {
         let (figure, columns) = (self.figure, &self.table.columns);
         let categories = [&self.panels, &self.series, &self.point_labels]

@@ -1,13 +1,13 @@
-//! The panels, the series or the names on an axis, in their order.
+//! An ordered set of distinct values: a chart's panels, its series, or the categories of an axis.
 
 use std::collections::BTreeMap;
 
 use crate::query::Value;
 
-/// Of panels, of series, or of names on an axis. Far fewer fit, but these can be counted.
+/// Bounds memory. Far fewer fit in a chart, but an error can report counts up to this.
 pub const MAX_CATEGORIES: usize = 200_000;
 
-/// Different values, each with its place in the chart.
+/// Maps each distinct value to its index in the chart.
 #[derive(Default)]
 pub struct Categories(BTreeMap<Vec<Value>, usize>);
 
@@ -34,14 +34,14 @@ impl Categories {
         all
     }
 
-    /// Ties keep their order.
+    /// A stable sort.
     pub fn sort<K: Ord>(&mut self, key: impl Fn(&Value) -> K) {
         let mut all = Vec::from_iter(self.in_order().into_iter().map(<[Value]>::to_vec));
         all.sort_by_cached_key(|values| Vec::from_iter(values.iter().map(&key)));
         self.0.extend(all.into_iter().zip(0..));
     }
 
-    /// Whether its names differ only in the numbers that they hold, as `1..4` and `1..10` do.
+    /// True for `1..4` and `1..10`, for example.
     pub fn differ_only_in_digits(&self) -> bool {
         let pattern = |values: &Vec<Value>| match &values[0] {
             Value::Text(name) => name.replace(|c: char| c.is_ascii_digit(), ""),
@@ -51,7 +51,7 @@ impl Categories {
         self.0.keys().all(|values| Some(pattern(values)) == first)
     }
 
-    /// Gives the missing numbers of a nearly unbroken run a place too, so that a gap shows as one.
+    /// Adds the missing integers of a nearly unbroken run, so that a gap is visible.
     pub fn fill_gaps(&mut self) {
         let integer = |values: &Vec<Value>| {
             values[0]

@@ -10,26 +10,26 @@ use super::style::{BACKDROP, Colour, LIGHT_BLUE, Pen, SOFT_INK, WHITE, heat_colo
 pub struct Chart {
     pub title: String,
     pub subtitle: String,
-    /// What the brief names of the series are values of.
+    /// The heading that the series' short labels omit.
     pub legend_title: String,
     /// The most important first.
     pub notes: Vec<Note>,
-    /// How many of the notes stand in the picture. A report has the rest beneath it.
+    /// How many of the notes are drawn in the picture. A report prints the rest beneath it.
     pub footnotes: usize,
     pub mark: Mark,
     pub page: Page,
     /// Row by row.
     pub panels: Vec<Panel>,
-    /// How many stand side by side, unless that is up to the page.
+    /// Panels per row. `None` leaves the choice to the layout.
     pub grid_columns: Option<usize>,
     /// Whether `x` has an order, so that a line may join its values.
     pub is_ordered: bool,
     pub is_stacked: bool,
-    /// Whether its bars each come with words, and so lie on their sides.
+    /// Whether each bar has a text label, which makes the bars horizontal.
     pub has_rows: bool,
     /// Whether it has too many points to mark each.
     pub is_crowded: bool,
-    /// Whether points that others hide were dropped.
+    /// Whether hidden points were dropped by `thinning`.
     pub is_thinned: bool,
     /// What a hollow point means.
     pub hollow: String,
@@ -42,7 +42,7 @@ pub struct Note {
     pub about: About,
 }
 
-/// What a note explains. A workbook's chart may lack that.
+/// What a note explains, so that a workbook's chart can omit notes on features that it lacks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum About {
     Numbers,
@@ -62,7 +62,7 @@ pub struct Panel {
     pub x: Axis,
     pub y: Axis,
     pub series: Vec<Series>,
-    /// If lines were given a panel each: all of them, to draw in grey behind its own.
+    /// If the lines were split into panels: all of them, to draw in grey behind this panel's line.
     pub backdrop: Option<Arc<[Series]>>,
     pub guides: Vec<Series>,
 }
@@ -70,10 +70,10 @@ pub struct Panel {
 #[derive(Clone)]
 pub struct Series {
     pub label: String,
-    /// Its label without what the key's title says.
+    /// The label without the legend's title.
     pub short_label: String,
     pub pen: Pen,
-    /// Lines have them from left to right.
+    /// For a line, sorted by `x`.
     pub points: Vec<Point>,
     pub trend: Option<Trend>,
 }
@@ -86,32 +86,32 @@ pub struct Trend {
     pub words: String,
 }
 
-/// Over names, a coordinate is the place of its name. It may lie beyond the end of an axis, or
-/// be infinite.
+/// On a categorical axis, a coordinate is the category's index. A coordinate may be out of range,
+/// or infinite.
 #[derive(Clone, Default, PartialEq)]
 pub struct Point {
     pub x: f64,
-    /// A line breaks where there is none.
+    /// `None` is a gap in a line.
     pub y: Option<f64>,
     /// For a histogram, where its bar starts and ends.
     pub edges: Option<[f64; 2]>,
-    /// What a stacked bar stands on.
+    /// Where a stacked bar starts.
     pub base: f64,
     pub band: Option<[f64; 2]>,
     pub quartiles: Option<[f64; 2]>,
     /// The value of a heat map's cell.
     pub colour_value: Option<f64>,
-    /// A pen to use in place of the series' own.
+    /// Overrides the series' pen.
     pub pen: Option<Pen>,
     pub label: Option<Label>,
     pub is_hollow: bool,
 }
 
-/// What is written at a point.
+/// The text drawn at a point.
 #[derive(Clone, PartialEq)]
 pub struct Label {
     pub words: String,
-    /// Whether the chart is not whole without it. Others are written only where there is room.
+    /// A required label that does not fit causes a warning. Others are dropped silently.
     pub is_needed: bool,
 }
 
@@ -153,7 +153,7 @@ pub struct Axis {
 #[derive(Clone, PartialEq)]
 pub enum Scale {
     Numbers(NumericScale),
-    /// For the places 0, 1, 2, …; on an upright axis, from the top down.
+    /// The labels of the positions 0, 1, 2, … On a vertical axis they run from the top down.
     Categories(Vec<String>),
 }
 
@@ -163,7 +163,7 @@ pub struct NumericScale {
     /// Whether the axis stops right at that end of the span, with no margin.
     pub is_exact: [bool; 2],
     pub spacing: Spacing,
-    /// Whether only whole numbers make sense as ticks.
+    /// Whether ticks must be integers.
     pub is_whole: bool,
     /// Whether a strip beyond that end of the span stands for infinity.
     pub has_infinity: [bool; 2],
@@ -182,7 +182,7 @@ impl Axis {
         if let Scale::Categories(names) = &self.scale { Some(names) } else { None }
     }
 
-    /// Its names as numbers, if they all are.
+    /// The categories as numbers, if they all are.
     pub fn numeric_categories(&self) -> Option<Vec<f64>> {
         parse_numbers(self.names()?)
     }
@@ -191,7 +191,7 @@ impl Axis {
         matches!(self.scale, Scale::Numbers(numbers) if numbers.spacing != Spacing::Linear)
     }
 
-    /// The least and the greatest coordinate that it is sure to show.
+    /// The minimum and maximum coordinate that it is sure to show.
     pub fn span(&self) -> [f64; 2] {
         match &self.scale {
             Scale::Numbers(numbers) => numbers.span,
@@ -223,16 +223,16 @@ pub fn parse_numbers(names: &[String]) -> Option<Vec<f64>> {
 #[derive(Clone)]
 pub struct ColourScale {
     pub label: String,
-    /// If it has both signs, then 0 is in its middle.
+    /// If it spans both signs, it is centred on 0.
     pub scale: NumericScale,
-    /// What a cell of 0 means, which then has no colour.
+    /// The legend's entry for cells of 0, which are then left white.
     pub zero_label: Option<String>,
-    /// What all other cells mean, which then look alike.
+    /// The legend's entry for all other cells, which then share one colour.
     pub nonzero_label: Option<String>,
 }
 
 impl ColourScale {
-    /// A `share` of the way up the scale.
+    /// The colour at a `fraction` of the scale, from 0 to 1.
     pub fn colour_at(&self, fraction: f64, is_grey: bool) -> Colour {
         let [low, high] = self.scale.span;
         heat_colour(fraction, low < 0.0 && high > 0.0, is_grey)
@@ -263,7 +263,7 @@ impl Chart {
         self.mark.form(self.is_stacked)
     }
 
-    /// The panels, with lines that were given a panel each put back into one.
+    /// The panels, with any that were split by line merged again.
     pub fn whole_panels(&self) -> Vec<Panel> {
         let share_backdrop = |a: &Panel, b: &Panel| match (&a.backdrop, &b.backdrop) {
             (Some(a), Some(b)) => Arc::ptr_eq(a, b),
@@ -284,7 +284,7 @@ impl Chart {
         self.panels.iter_mut().flat_map(Panel::points_mut)
     }
 
-    /// Whether values are worth writing though nobody asked. A paper has no use for them.
+    /// Whether to label the points with their values by default. Only small charts on slides do.
     pub fn has_room_for_values(&self, max_points: usize) -> bool {
         self.page.is_slide() && self.panels.len() <= 3 && self.points().count() <= max_points
     }
@@ -316,17 +316,15 @@ impl Series {
     }
 }
 
-/// The least and the greatest of those that are finite.
 pub fn finite_min_max(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
     min_max(values.into_iter().filter(|value| value.is_finite()))
 }
 
-/// The least and the greatest.
 pub fn min_max(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
     values.into_iter().map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
-/// Where a number lies along an axis, before that is scaled to the page.
+/// Applies an axis's logarithm, if it has one.
 pub fn along(value: f64, is_log: bool) -> f64 {
     if is_log { libm::log10(value.max(f64::MIN_POSITIVE)) } else { value }
 }

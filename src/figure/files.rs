@@ -24,7 +24,7 @@ use crate::text::format::pluralize;
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
-/// Of all the pictures that are being rasterised at once.
+/// Limits memory: the total for all the pictures that are rasterised at once.
 const MAX_PIXELS: f64 = 20e6;
 
 pub struct Drawn {
@@ -34,7 +34,7 @@ pub struct Drawn {
     pub table: Table,
 }
 
-/// A figure of the user's own, drawn.
+/// A user-defined figure and its picture.
 pub struct UserFigure {
     pub figure: Figure,
     pub drawn: Drawn,
@@ -113,7 +113,7 @@ impl Figure {
         Ok(chart)
     }
 
-    /// Adds a row of panels that have the column `beneath` in place of `y`.
+    /// Adds a row of panels that plot the column `beneath` instead of `y`.
     fn add_beneath(&self, chart: &mut Chart, points: &Points) -> Result<()> {
         let mut table = points.table.clone();
         for column in &mut table.columns {
@@ -137,7 +137,7 @@ impl Figure {
     }
 }
 
-/// A picture in any format, from its SVG.
+/// Converts an SVG to a file of the given format.
 pub fn convert(svg: &str, format: ChartFormat, fonts: &Fonts) -> Result<Vec<u8>> {
     match format {
         ChartFormat::Svg => Ok(fonts.portable(svg)?.into_bytes()),
@@ -149,7 +149,8 @@ pub fn convert(svg: &str, format: ChartFormat, fonts: &Fonts) -> Result<Vec<u8>>
     }
 }
 
-/// Pictures on their way into the results folder. They wait on disk, and are converted together.
+/// A queue of pictures for the results folder. Their SVGs wait on disk, and are converted in
+/// parallel.
 pub struct Pictures<'a> {
     staging: &'a StagingArea,
     pub fonts: &'a Fonts,
@@ -179,8 +180,8 @@ impl<'a> Pictures<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes a figure's SVG, for a file in each of its formats. `stem` is their path from the
-    /// experiment's folder, without the ending.
+    /// Queues a figure's SVG for each of its formats. `stem` is the files' path from the
+    /// experiment's folder, without the extension.
     pub fn add(&self, experiment: Option<&str>, stem: &str, figure: &Figure, svg: &str) {
         let path = self.staging.path(&format!("{stem}.svg"));
         let shapes = match figure.outlines {
@@ -205,7 +206,7 @@ impl<'a> Pictures<'a> {
         }));
     }
 
-    /// Drafts the files of the pictures added so far, and returns any warning about them.
+    /// Stages the files of the queued pictures. Returns a warning if the fonts lack some glyphs.
     pub fn finish(&self) -> Option<String> {
         let State { pending, missing_glyphs, max_pixels } = std::mem::take(&mut *self.state());
         let stage = |picture: &PendingPicture| {

@@ -17,11 +17,11 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::error::{Error, Result};
 
-/// The weight of the letters, as the renderer picks it from a variable font.
+/// The weight that the renderer picks from a variable font.
 const WEIGHT: f32 = 400.0;
-/// What an SVG asks its viewer for.
+/// The `font-family` of all text.
 pub const FAMILY: &str = "DejaVu Sans, sans-serif";
-/// What a span asks for that must not be set in the user's font.
+/// The `font-family` of a span that must not use the user's font.
 pub const FALLBACK_FAMILY: &str = "DejaVu Sans";
 const MAX_BYTES: u64 = 1 << 28;
 const EXPONENTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
@@ -29,13 +29,13 @@ const EXPONENTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 pub(super) struct FontRun {
     pub range: Range<usize>,
     pub is_fallback: bool,
-    /// In sizes of its letters.
+    /// In ems.
     pub width: f64,
 }
 
 pub struct Fonts {
     files: Vec<FontData>,
-    /// Of each character that has been measured: its width in each font, in thousandths of the size.
+    /// A cache of each character's advance width in each font, in thousandths of an em.
     widths: Mutex<FxHashMap<char, Vec<Option<f32>>>>,
 }
 
@@ -77,12 +77,12 @@ impl Fonts {
         self.files.iter().filter_map(|data| FontRef::from_index(data.as_bytes(), 0).ok())
     }
 
-    /// Without kerning, which seldom widens text. A glyph that is lacking counts as a square.
+    /// Ignores kerning, which seldom widens text. A missing glyph counts as one em.
     pub fn width(&self, text: &str, size: f64) -> f64 {
         self.runs(text).iter().map(|run| run.width).sum::<f64>() * size
     }
 
-    /// The stretches of `text` that one font sets.
+    /// Splits `text` into runs that each use one font.
     pub(super) fn runs(&self, text: &str) -> Vec<FontRun> {
         let measure = |face: FontRef, c: char| {
             let location = face.axes().location([("wght", WEIGHT)]);
@@ -132,8 +132,8 @@ impl Fonts {
             .collect()
     }
 
-    /// Whether the user's font has a range of weights. A PDF would show its thinnest, or whichever
-    /// is its default.
+    /// Whether the user's font is variable. A PDF would show its default weight, often the
+    /// thinnest.
     pub(super) fn is_variable(&self) -> bool {
         self.faces().any(|face| !face.axes().is_empty())
     }
@@ -142,7 +142,7 @@ impl Fonts {
         Some(self.files.get(key.0 as usize)?.data.clone())
     }
 
-    /// The SVG's shapes, and its text as glyphs in their places.
+    /// Parses an SVG, laying out its text in these fonts.
     pub(super) fn parse(&self, svg: &str) -> Result<usvg::Tree> {
         let resolvers = usvg::Resolvers { font: self, ..usvg::Resolvers::default() };
         usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers)
@@ -158,7 +158,7 @@ impl Fonts {
         Ok(self.with_outlines(svg)?.replace("<text ", "<text fill-opacity=\"0\" "))
     }
 
-    /// An SVG with shapes in place of its text, so that no file made from it has a font.
+    /// Replaces an SVG's text with outlines, so that no file made from it embeds a font.
     pub fn outlined_svg(&self, svg: &str) -> Result<String> {
         let both = self.with_outlines(svg)?;
         let pieces = both.split("</text>\n");
@@ -172,8 +172,8 @@ impl Fonts {
     }
 }
 
-/// The pieces of `text` that can each have only one font: a letter with its accents, and all from
-/// the first letter that runs from right to left to the last, which the renderer reorders.
+/// The ranges of `text` that cannot be split between fonts: a letter with its combining marks, and
+/// everything from the first right-to-left letter to the last, which the renderer reorders.
 fn font_clusters(text: &str) -> Vec<Range<usize>> {
     let is_right_to_left =
         |c| matches!(c, '\u{590}'..='\u{8FF}' | '\u{FB1D}'..='\u{FDFF}' | '\u{FE70}'..='\u{FEFC}');
@@ -199,7 +199,7 @@ fn write_outlines(group: &usvg::Group, svg: &mut String) {
             }
             continue;
         };
-        // A chart's text may be turned, but is in no group of its own.
+        // The only transform of a chart's text is a rotation, for which usvg adds a group.
         let transform = group.transform();
         let is_rotated = transform.kx != 0.0;
         for node in text.flattened().children() {

@@ -1,4 +1,4 @@
-//! Lines to compare the points with: guides, the diagonal, and fitted trends.
+//! Reference lines: a figure's `guides` and its diagonal.
 
 use std::path::Path;
 
@@ -11,17 +11,17 @@ use crate::error::Result;
 use crate::query::{Catalog, QueryMode, QueryOptions, Select, SqlSource, TableWriter, Term};
 use crate::results::{CellType, Manifest};
 
-/// A formula is worked out at this many steps along the axis.
+/// A formula is sampled at this many steps along the axis.
 const SAMPLE_STEPS: u8 = 240;
 
 impl Figure {
-    /// Finds the faults of the formulas, before any sweep.
+    /// Checks the formulas, so that their errors are reported before any sweep.
     pub(super) fn check_guides(&self) -> Result<()> {
         let mut formulas = self.guides.iter().flatten().filter_map(|guide| guide.y.as_ref());
         formulas.try_for_each(|formula| evaluate(formula, &[]).map(drop))
     }
 
-    /// Returns a warning for each guide that no panel has room for.
+    /// Returns a warning for each guide that is out of range in every panel.
     pub(super) fn add_guides(&self, chart: &mut Chart) -> Result<Vec<String>> {
         let diagonal = (self.diagonal == Some(true)).then(|| Guide {
             x: None,
@@ -81,7 +81,7 @@ impl Figure {
     }
 }
 
-/// Values that are evenly spaced along an axis, and its margins.
+/// Evenly spaced values along an axis and its margins.
 fn sample_axis(axis: &Axis) -> impl Iterator<Item = f64> {
     let is_log = axis.is_log();
     let [low, high] =
@@ -91,7 +91,8 @@ fn sample_axis(axis: &Axis) -> impl Iterator<Item = f64> {
     (0..=SAMPLE_STEPS).map(move |number| value_at(low - margin + f64::from(number) * step, is_log))
 }
 
-/// Where a number lies among those that have the places 0, 1, 2, …; or far beyond them.
+/// The position of `x` on an axis whose categories are `numbers`. Far off the axis if it is not
+/// between two of them.
 fn interpolate_position(numbers: &[f64], x: f64) -> f64 {
     let between = |(index, pair): (usize, &[f64])| {
         let part = (x - pair[0]) / (pair[1] - pair[0]);
@@ -119,7 +120,7 @@ fn evaluate(formula: &SqlSource, xs: &[f64]) -> Result<Vec<Option<f64>>> {
     Ok(ys.all_rows()?.iter().map(|row| row[0].number().filter(|y| y.is_finite())).collect())
 }
 
-/// A line by least squares, gathered point by point as Welford does.
+/// A least-squares line, accumulated with Welford's online algorithm.
 #[derive(Default)]
 pub struct LinearFit {
     count: f64,
@@ -147,8 +148,8 @@ impl LinearFit {
         self.span = min_max(self.span.into_iter().flatten().chain([at[0]]));
     }
 
-    /// None unless `x` has two values. Nor is there one through infinity, and a fit to the other
-    /// points would flatter a search that gave up.
+    /// `None` unless `x` has two distinct values. Also `None` if any point is infinite, since a fit
+    /// to the other points would flatter a search that gave up.
     pub fn trend(&self, logs: [bool; 2]) -> Option<Trend> {
         if self.has_infinity {
             return None;

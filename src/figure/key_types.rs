@@ -1,4 +1,4 @@
-//! The values that a figure's keys take.
+//! The types of a figure's keys.
 
 use std::str::FromStr;
 
@@ -81,18 +81,18 @@ impl From<String> for SqlSource {
     }
 }
 
-/// One line of words, or a list.
+/// One line of text, or a list.
 pub type Lines = Vec<String>;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Notes {
-    /// Whether to show the usual ones.
+    /// Whether to show the generated notes.
     Automatic(bool),
     Custom(Lines),
 }
 
-/// A number. Stored as text, since the journal's JSON would not give a float back.
+/// A number, serialized as text because a float would not round-trip through the journal's JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Constant(pub f64);
@@ -122,7 +122,7 @@ impl From<Constant> for String {
     }
 }
 
-/// The low end and the high.
+/// The minimum and the maximum of an axis.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "[Constant; 2]")]
 pub struct Range([Constant; 2]);
@@ -159,7 +159,7 @@ impl From<&[f64]> for Reach {
     }
 }
 
-/// A line to compare with. It has either `x` or `y`.
+/// A reference line. It has either `x` or `y`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Guide {
     pub x: Option<Constant>,
@@ -168,7 +168,7 @@ pub struct Guide {
     pub label: Option<String>,
 }
 
-/// By the value of a series, or of `x`. Each is written like `#0072b2`.
+/// User-defined colours such as `#0072b2`, keyed by the value of a series or of `x`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Colours(pub Labels);
 

@@ -12,7 +12,7 @@ use crate::query::{Question, SqlSource};
 use crate::results::{ChartFormat, ChartSize, DefinitionRecord, FontSize, OutputSettings};
 use crate::table::Labels;
 
-/// Where the user's own figures go.
+/// The folder of user-defined figures.
 pub const FOLDER: &str = "figures";
 
 /// Reads the keys whose values have this type.
@@ -27,19 +27,20 @@ fn key_of(field: &'static str) -> &'static str {
 
 macro_rules! keys {
     ($($(#[$doc:meta])* $key:ident: $kind:ty,)+) => {
-        /// A field is `None` where its key is not given. A method of the same name gives it.
+        /// A field is `None` if its key is not set. Each has a builder method of the same name.
         #[derive(Clone, Default, Serialize, Deserialize)]
         #[serde(default)]
         pub struct Figure {
             #[serde(skip)]
             pub name: String,
-            /// What its errors start with.
+            /// Where it is defined, as the prefix of its errors.
             #[serde(skip)]
             pub place: String,
-            /// The labels that nobody typed for it, which come after its own.
+            /// Generated labels, which rank below `labels`.
             #[serde(skip)]
             default_labels: Vec<Labels>,
-            /// Whether `like` gave it these from an earlier figure, so that it need not use them all.
+            /// Whether `labels` came from an earlier figure through `like`. If so, unused ones
+            /// cause no warning.
             #[serde(skip_serializing_if = "std::ops::Not::not")]
             pub inherits_labels: bool,
             #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -61,7 +62,7 @@ macro_rules! keys {
                 Ok(figure)
             }
 
-            /// Takes from `model` the keys that it lacks and that `is_wanted` accepts.
+            /// Moves from `model` each key that is unset here and that `is_wanted` accepts.
             fn fill(&mut self, model: &mut Self, is_wanted: &dyn Fn(&str) -> bool) {
                 $(if self.$key.is_none() && is_wanted(key_of(stringify!($key))) {
                     self.$key = model.$key.take();
@@ -130,7 +131,7 @@ keys! {
     formats: Vec<ChartFormat>,
 }
 
-/// The keys of a built-in chart that hold whatever is drawn from its rows.
+/// The keys that a figure inherits from a built-in chart even if it sets `x`, `y` or `colour`.
 const STRUCTURAL_KEYS: [&str; 13] = [
     "sql", "mark", "x", "y", "colour", "band", "by", "series", "panel", "log", "subtitle", "tidy",
     "x_label",
@@ -142,7 +143,7 @@ impl Figure {
         Ok(Self { name, place: location, ..record.settings()? })
     }
 
-    /// A built-in chart with this figure's keys in place of its own.
+    /// Fills in this figure's unset keys from a built-in chart.
     pub fn over(mut self, mut model: Self) -> Self {
         let overrides_points = self.x.is_some() || self.y.is_some() || self.colour.is_some();
         let (overrides_x, has_headings) = (self.x.is_some(), self.has_default_headings());
@@ -154,7 +155,7 @@ impl Figure {
             "title" | "subtitle" if !has_headings => false,
             "x_label" if overrides_x => false,
             "stack" if has_log_y => false,
-            // These give 0 its place.
+            // These put 0 on a logarithmic axis.
             "x_reach" if log_x => true,
             "y_reach" if log_y => true,
             _ => !overrides_points || STRUCTURAL_KEYS.contains(&key),
@@ -162,7 +163,7 @@ impl Figure {
         self
     }
 
-    /// With `[output]`'s settings where it has none of its own.
+    /// Fills in unset keys from `[output]`.
     pub fn within(mut self, output: &OutputSettings) -> Self {
         self.size = self.size.or(output.size);
         self.grey = self.grey.or(output.grey);
@@ -185,7 +186,7 @@ impl Figure {
         self.all_labels().find_map(|labels| labels.get(name))
     }
 
-    /// Where a value stands among the labels, or else after them all.
+    /// A value's position among the labels. Unlabelled values sort last.
     pub(super) fn label_rank(&self, name: &str) -> usize {
         if self.label_for(name).is_none() {
             return usize::MAX;
@@ -193,7 +194,7 @@ impl Figure {
         self.all_labels().flat_map(Labels::names).position(|key| key == name).unwrap_or_default()
     }
 
-    /// A paper has captions instead.
+    /// False at print sizes, since a paper has captions instead.
     pub(super) fn has_default_headings(&self) -> bool {
         !self.size.is_some_and(|size| size.is_print_size())
     }

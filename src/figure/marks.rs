@@ -76,19 +76,19 @@ impl Mark {
 /// What the rest of the program needs to know about a mark.
 #[derive(Clone, Copy)]
 pub struct MarkProperties {
-    /// Those that it takes, of the keys that not every mark does.
+    /// The mark-specific keys that it accepts.
     pub keys: &'static [&'static str],
-    /// For `x` and `y`: whether each value has a place of its own, even if it is a number.
+    /// For `x` and `y`: whether the axis is categorical even if its values are numbers.
     pub is_categorical: [bool; 2],
     /// What the `y` axis always covers.
     pub reach: &'static [f64],
-    /// Whether it may lie on its side, to make room for names.
+    /// Whether it may be drawn horizontally, to make room for long category names.
     pub may_be_horizontal: bool,
     pub has_markers: bool,
     pub is_in_excel: bool,
 }
 
-/// The keys of every mark whose `y` is a scale of numbers.
+/// The keys that every mark with a numeric `y` axis accepts.
 const NUMERIC_Y_KEYS: [&str; 5] = ["series", "colours", "guides", "y_reach", "own_scales"];
 
 impl MarkProperties {
@@ -111,13 +111,13 @@ pub fn rejects(mark: Mark, key: &str) -> bool {
     !mark.nature().accepts(key) && Mark::ALL.iter().any(|other| other.nature().accepts(key))
 }
 
-/// How series are told apart, and what becomes of them at the end of a range.
+/// The kind of shape, which decides how series are distinguished and how a range clips them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Lines,
     Dots,
     Blocks,
-    /// Of blocks that would hide each other.
+    /// For blocks that would hide each other.
     Outlines,
 }
 

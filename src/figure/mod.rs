@@ -1,9 +1,15 @@
-//! The one way from a table to a picture: figure → points → chart → SVG, PNG and PDF.
+//! Draws tables as charts, in SVG, PNG and PDF. It knows no puzzle: `report/` defines the built-in
+//! charts, and `table/` formats the same data as text.
 //!
-//! A [`Figure`] is the keys of a `[figure.NAME]`, and a built-in chart has no others. SQL turns it
-//! into a table of [`Points`]. Those are gathered into a [`Chart`], which is plain data, and `layout`
-//! lays that out as SVG. PNG and PDF are made from the SVG. Whatever differs between lines, bars
-//! and the rest is asked of the `geometry` of the figure's [`Mark`].
+//! The pipeline:
+//!
+//! 1. A [`Figure`] holds the keys of a `[figure.NAME]`. A built-in chart is one too.
+//! 2. `points` queries its [`Points`] with SQL, and `summary` makes a first pass over them.
+//! 3. `build` and `arrange` turn them into a [`Chart`], which is plain data.
+//! 4. `layout` positions that on a page and writes SVG, with the primitives in `draw`.
+//! 5. `files` converts the SVG to PNG and PDF.
+//!
+//! Whatever differs between lines, bars and the other [`Mark`]s is in `geometry`.
 
 mod arrange;
 mod build;

@@ -1,17 +1,17 @@
-//! The size of a page, and of the letters and strokes on it, in tenths of a millimetre.
+//! The size of a page, and of the text and strokes on it, in tenths of a millimetre.
 
 use crate::figure::Figure;
 use crate::results::ChartSize;
 
 const UNITS_PER_POINT: f64 = 254.0 / 72.0;
-/// plotters takes whole numbers, of which a length has this many.
+/// SVG units per tenth of a millimetre, since plotters takes only integer coordinates.
 pub const SVG_SCALE: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 pub struct Page {
     pub size: ChartSize,
     pub is_grey: bool,
-    /// Whether long names may be cut short, or thinned out.
+    /// Whether long labels may be truncated or skipped.
     pub is_tidy: bool,
     pub width: f64,
     pub height: f64,
@@ -72,12 +72,12 @@ impl Page {
         self.size == ChartSize::Slide
     }
 
-    /// A tidy figure on a slide is drawn as well as can be, and never refused.
+    /// A tidy figure on a slide is drawn on a best-effort basis, and never rejected.
     pub fn is_lenient(self) -> bool {
         self.is_tidy && self.is_slide()
     }
 
-    /// The size for letters that are `wanted` smaller than the ticks'.
+    /// Clamps a text size between the minimum and that of the ticks.
     pub fn small_text_size(self, wanted: f64) -> f64 {
         wanted.clamp(self.min_text_size, self.tick)
     }

@@ -1,7 +1,7 @@
-//! Which pen each series gets.
+//! Assigns a pen to each series.
 //!
-//! A value of one of the run's settings has a pen by its position among all that setting's values,
-//! whichever of them a figure shows. So it looks the same in every figure.
+//! A value of one of the run's [`Factor`]s gets its pen from its position among all that factor's
+//! values, whichever of them a figure shows. So it looks the same in every figure.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::query::{Factor, Value};
 
 /// More numbers than this get colours that show their order.
 const MAX_UNORDERED: usize = 6;
-/// Of series that share a colour, and differ in their dashes or tint.
+/// Limits the series that share a colour and differ only in dashes or tint.
 const MAX_VARIANTS: usize = 4;
 
 #[derive(Clone, Default)]
@@ -19,12 +19,12 @@ pub struct Palette {
     pub factors: Vec<Factor>,
 }
 
-/// The series of a figure.
+/// The values that identify a figure's series.
 pub struct SeriesKeys<'a> {
     pub columns: &'a [&'a str],
-    /// Each has a value for each column.
+    /// One row per series, with a value for each column.
     pub rows: &'a [Vec<Value>],
-    /// For each, any colour that the figure gives it.
+    /// For each series, its colour from the figure's `colours`.
     pub user_colours: &'a [Option<Colour>],
     pub form: Form,
     /// Whether its points are too small for markers.
@@ -41,7 +41,7 @@ impl Palette {
         }
     }
 
-    /// The position of a value that has its pen in any column, as a strategy has.
+    /// The position of a value that is recognised in any column, such as a strategy.
     pub fn rank(&self, value: &Value) -> Option<usize> {
         let mut in_any_column = self.factors.iter().filter(|factor| factor.columns.is_empty());
         in_any_column.find_map(|factor| factor.position("", value))
@@ -66,7 +66,7 @@ impl Palette {
         groups.rows.iter().enumerate().map(pen).collect()
     }
 
-    /// One setting gives the colour and marker, and any other column the dashes or tint.
+    /// One factor gives the colour and marker, and any other column the dashes or tint.
     fn factor_pens(&self, groups: &SeriesKeys) -> Option<Vec<Pen>> {
         let position = |factor: &Factor, column: usize, row: &[Value]| {
             factor.position(groups.columns[column], &row[column])
@@ -116,14 +116,14 @@ impl Palette {
 }
 
 impl SeriesKeys<'_> {
-    /// The different values of a column, in order.
+    /// The distinct values of a column, sorted.
     fn distinct_values(&self, column: usize) -> Vec<Value> {
         let values: BTreeSet<_> = self.rows.iter().filter_map(|row| row.get(column)).collect();
         values.into_iter().cloned().collect()
     }
 
-    /// Of a setting with many values, a few may look alike. Lines then get dashes, and other marks
-    /// must give up their usual pens.
+    /// Neighbouring values of a large factor may look alike. Lines then get dashes. For other marks
+    /// this returns `None`, and the caller falls back to the default pens.
     fn make_distinguishable(&self, pens: Vec<Pen>) -> Option<Vec<Pen>> {
         let are_confused = |a: &Pen, b: &Pen| match (self.form, a.colour_distance(*b)) {
             // Thin lines need a greater difference than areas do.
@@ -145,7 +145,7 @@ impl SeriesKeys<'_> {
     }
 }
 
-/// Whether these different values are many, and all numbers but for an empty one.
+/// Whether these distinct values are many, and all numbers except perhaps an empty one.
 fn is_gradient(values: &[Value]) -> bool {
     let numbers = values.strip_prefix(&[Value::Empty]).unwrap_or(values);
     numbers.len() > MAX_UNORDERED && numbers.iter().all(|value| value.number().is_some())

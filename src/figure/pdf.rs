@@ -22,7 +22,7 @@ use super::font::Fonts;
 use crate::error::{Error, Result};
 
 const POINTS_PER_PIXEL: f32 = 72.0 / 96.0;
-/// Says that a font's letters are called by their own numbers.
+/// Declares that a font's character codes are its glyph IDs.
 const IDENTITY_SYSTEM_INFO: SystemInfo =
     SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
 
@@ -73,7 +73,7 @@ pub fn from_tree(tree: &usvg::Tree, fonts: &Fonts) -> Result<Vec<u8>> {
     Ok(file.pdf.finish())
 }
 
-/// Of a fill and a stroke, from 0 to 255.
+/// The alpha of a fill and of a stroke, from 0 to 255.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Opacity([u8; 2]);
 
@@ -83,14 +83,14 @@ impl Opacity {
     }
 }
 
-/// Those of one font that are drawn, numbered anew.
+/// The glyphs of one font that are drawn, renumbered for its subset.
 #[derive(Default)]
 struct GlyphSubset {
     remapper: GlyphRemapper,
     texts: BTreeMap<u16, String>,
 }
 
-/// What is on the page, and what that needs.
+/// The page's content stream, and the resources that it uses.
 struct PageContent {
     content: Content,
     opacities: BTreeSet<Opacity>,
@@ -104,7 +104,7 @@ fn rgb(paint: &usvg::Paint) -> [f32; 3] {
 }
 
 impl PageContent {
-    /// A group's opacity goes to each of its shapes, which spares the PDF a layer.
+    /// A group's opacity is applied to each of its shapes, which avoids a transparency group.
     fn draw_group(&mut self, group: &usvg::Group, opacity: f32) {
         let (opacity, matrix) = (opacity * group.opacity().get(), group.transform());
         self.content
@@ -195,7 +195,7 @@ impl PageContent {
         };
     }
 
-    /// Glyphs of one font, as one piece of text, each where usvg has put it.
+    /// Draws glyphs of one font as one text object, at the positions that usvg gave them.
     fn draw_glyphs(&mut self, run: &[PositionedGlyph]) {
         let FontKey(key) = run[0].font;
         let glyphs = self.glyphs.entry(key).or_default();
@@ -204,7 +204,7 @@ impl PageContent {
         for cluster in run.split_inclusive(|glyph| !glyph.text.is_empty()) {
             let text = &cluster[cluster.len() - 1].text;
             let letters: Vec<String> = text.chars().map(String::from).collect();
-            // A glyph stands for one text wherever it is used, so a cluster must state its own.
+            // `ToUnicode` maps a glyph to one text everywhere, so a cluster needs `ActualText`.
             let is_compound = cluster.len() > 1 || letters.len() != 1;
             if is_compound {
                 let mut span = self.content.begin_marked_content_with_properties(Name(b"Span"));
@@ -268,7 +268,7 @@ impl PdfFile {
             .for_each(|(&number, text)| texts.pair_with_multiple(number, text.chars()));
         let texts = self.write_stream(&texts.finish(), None)?;
 
-        // Six capitals tell this subset from others of the same font in a document.
+        // Six capitals distinguish this subset from others of the same font in a document.
         let tag = xxhash_rust::xxh3::xxh3_64(&subset)
             .to_le_bytes()
             .map(|byte| char::from(b'A' + byte % 26));

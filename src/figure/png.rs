@@ -1,4 +1,4 @@
-//! A picture as pixels, with its physical size.
+//! Rasterises a picture as a PNG that records its physical size.
 
 use std::io::Write;
 
@@ -41,7 +41,7 @@ fn encode(pixmap: tiny_skia::Pixmap, per_metre: u32) -> Result<Vec<u8>, png::Enc
         yppu: per_metre,
         unit: png::Unit::Meter,
     }));
-    // A chart is mostly like the line above it. Trying harder takes longer than drawing it.
+    // Most rows of pixels repeat the row above. Stronger compression takes longer than rendering.
     encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     encoder.set_filter(png::Filter::Up);
     let mut writer = encoder.write_header()?;
@@ -55,7 +55,7 @@ fn encode(pixmap: tiny_skia::Pixmap, per_metre: u32) -> Result<Vec<u8>, png::Enc
     writer.finish().map(|()| file)
 }
 
-/// One of the pieces that a PNG file is made of.
+/// Encodes a PNG chunk: its length, type, data and CRC.
 pub fn chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
     let checked = [kind, data].concat();
     [&(data.len() as u32).to_be_bytes(), &checked[..], &crc32fast::hash(&checked).to_be_bytes()]

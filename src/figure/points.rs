@@ -1,4 +1,4 @@
-//! From a figure to the table of the numbers that it draws.
+//! Queries the table of points that a figure draws.
 
 use std::collections::BTreeMap;
 
@@ -23,32 +23,32 @@ const MEASURE: &str = "measure";
 
 #[derive(Clone)]
 pub struct Points {
-    /// Its key columns are the panels'. A column's meaning is what an axis calls it.
+    /// Its key columns identify the panel. A column's meaning is its axis label.
     pub(super) table: Table,
     pub(super) palette: Palette,
     /// The columns that would have made series, but have just one value.
     pub(super) constants: Vec<(String, Value)>,
     /// The usual reason why a role has no value.
     pub(super) why_empty: BTreeMap<Role, &'static str>,
-    /// What to call each of a list of `y`.
+    /// The label of each expression, if `y` is a list.
     pub(super) measures: Labels,
-    /// Whether somebody chose the order of the rows, as in a table of their own.
+    /// Whether the order of the rows is deliberate, as in a user-defined table.
     pub(super) has_chosen_order: bool,
     /// Whether `x` is a varied seed. Those are repeats, in no order.
     pub(super) is_over_seeds: bool,
 }
 
-/// What tells the points apart.
+/// The terms that the points are grouped by.
 struct Grouping {
     panel: Vec<Term>,
     series: Vec<Term>,
     by: Vec<Term>,
-    /// The panels or series that no key asked for.
+    /// The panel or series terms that were added by default.
     implicit: Vec<Term>,
 }
 
 impl Figure {
-    /// With [`Effort::Check`] the table has no rows.
+    /// With [`QueryMode::Check`] the table has no rows.
     pub fn points(&self, options: QueryOptions) -> Result<Points> {
         self.query_points(options).map_err(|error| error.or_at(&self.place))
     }
@@ -65,7 +65,7 @@ impl Figure {
         let ys = Term::parse_list(Expressions::all(&self.y), &from)?;
         let each_y = ys.iter().cloned().map(Some).chain(ys.is_empty().then_some(None));
         let mut all = each_y.map(|y| Terms::new(self, &from, y)).collect::<Result<Vec<_>>>()?;
-        // Either of the marks that `x` may choose reads the same.
+        // The default mark is a line or bars, depending on `x`, and both use the same query.
         let mark = self.resolve_mark(false);
         if self.mark.is_some() || self.colour.is_some() {
             self.check_keys(mark)?;
@@ -119,7 +119,7 @@ impl Figure {
         if self.series.is_none() {
             let drawn = all.iter().flat_map(|terms| terms.roles.range(..Role::Text));
             let used = drawn.map(|(_, term)| term).chain(&panel).chain(&by);
-            // A line or a bar has room for one value, so only summing up can pool the seeds.
+            // A line or a bar shows one value per `x`, so seeds can be pooled only by aggregating.
             let can_pool =
                 mark.form(false) == Form::Dots || all.iter().any(|terms| self.is_grouped(terms));
             let seeds = if can_pool { Seeds::Pooled } else { Seeds::Separate };
@@ -155,7 +155,7 @@ impl Figure {
                 Vec::from_iter(axes.take(if mark.nature().is_categorical[1] { 2 } else { 1 }));
             select.by = [&keys[..], if self.by.is_some() { &groups.by } else { &axes }].concat();
             select.show = shown.iter().chain(&max_weight).cloned().collect();
-            // Names stand in the order in which the source has them.
+            // Categories keep the order of the source.
             if terms.from.column(&shown[0].name).is_some_and(|it| it.cell_type == CellType::Text) {
                 select.sort = &in_first_order;
             }
@@ -197,8 +197,8 @@ impl Figure {
         Ok(table)
     }
 
-    /// With each `y` as a percentage of its stack, or else of its series. That is all of it in
-    /// SQL's `answer`, even if a range leaves some out.
+    /// Converts each `y` to a percentage of its stack, or else of its series. A series' total comes
+    /// from SQL's `answer`, so it includes rows that a range leaves out.
     fn shares(&self, table: &Table, answer: &Table) -> Result<Table> {
         let x = key_count(table);
         let total_key = |cells: &[Value]| match self.stack {
@@ -231,7 +231,7 @@ impl Figure {
 }
 
 impl Terms<'_> {
-    /// Refuses what the source's columns show to be impossible, before any sweep.
+    /// Checks the keys against the types of the source's columns, before any sweep.
     fn check(&self) -> Result<()> {
         let column = |role| self.roles.get(&role)?.column(self.from);
         if let Some(x) = column(Role::X) {
@@ -256,7 +256,7 @@ impl Points {
         }
     }
 
-    /// Makes a series of the table of each `y`.
+    /// Concatenates the tables of several `y` expressions, as one series each.
     fn combine(&mut self, ys: &[Term], tables: &mut [Table]) -> Result<()> {
         let x = key_count(&self.table);
         let meaning = |table: &Table| table.columns[x + 1].meaning.clone().unwrap_or_default();
@@ -286,7 +286,7 @@ impl Points {
         Ok(())
     }
 
-    /// Drops the panels and series that nobody asked for, where they tell nothing apart.
+    /// Drops the implicit panel and series columns that have only one value.
     fn drop_constants(&mut self, groups: &Grouping) -> Result<()> {
         let keys: Vec<&Term> = groups.panel.iter().chain(&groups.series).collect();
         let is_implicit = |&index: &usize| groups.implicit.iter().any(|it| it.equals(keys[index]));

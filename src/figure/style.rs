@@ -52,8 +52,8 @@ const COLOURS: [Colour; COLOUR_COUNT] = [
     Colour(0x11, 0x77, 0x33),
 ];
 
-/// Regular shapes: their corners, how far they are turned in degrees, their radius, and for a star
-/// the radius between its corners.
+/// Regular polygons: the number of corners, the rotation in degrees, the radius, and a star's inner
+/// radius.
 const MARKERS: [(u8, f64, f64, Option<f64>); 12] = [
     (16, 0.0, 1.0, None),
     (4, 45.0, 1.25, None),
@@ -99,14 +99,13 @@ pub fn lightness(Colour(red, green, blue): Colour) -> f64 {
     0.3 * f64::from(red) + 0.59 * f64::from(green) + 0.11 * f64::from(blue)
 }
 
-/// A `share` of the way from one colour to another.
+/// Interpolates linearly between two colours.
 pub fn blend(from: Colour, to: Colour, fraction: f64) -> Colour {
     let part =
         |a: u8, b: u8| (f64::from(a) + (f64::from(b) - f64::from(a)) * fraction).round() as u8;
     Colour(part(from.0, to.0), part(from.1, to.1), part(from.2, to.2))
 }
 
-/// What shows well on this colour.
 pub fn text_colour_on(colour: Colour) -> Colour {
     if lightness(colour) < 130.0 { WHITE } else { INK }
 }
@@ -127,7 +126,7 @@ impl Pen {
         Self { colour, marker: index % MARKERS.len(), dashes: &[] }
     }
 
-    /// How far apart their red, green and blue are in all.
+    /// The Manhattan distance between their colours in RGB.
     pub fn colour_distance(self, other: Self) -> u32 {
         let (Colour(r1, g1, b1), Colour(r2, g2, b2)) = (self.colour, other.colour);
         [(r1, r2), (g1, g2), (b1, b2)].iter().map(|&(a, b)| u32::from(a.abs_diff(b))).sum()
@@ -142,7 +141,7 @@ impl Pen {
         Self { colour: colour.unwrap_or(self.colour), ..self }
     }
 
-    /// One of a few that share a colour and a marker.
+    /// Varies the dashes or tint, for series that share a colour and a marker.
     pub fn variant(self, number: usize, form: Form) -> Self {
         match form {
             Form::Lines => Self { dashes: DASHES[number % DASHES.len()], ..self },
@@ -150,12 +149,12 @@ impl Pen {
         }
     }
 
-    /// As light as it was, for the series at `place`.
+    /// A grey of the same lightness, with the dashes of the series at `index`.
     pub fn greyed(self, index: usize) -> Self {
         Self { colour: grey(lightness(self.colour)), dashes: DASHES[index % DASHES.len()], ..self }
     }
 
-    /// For the series at `place` among `all`. It keeps its marker.
+    /// The grey pen of the series at `index` of `count`. It keeps its marker.
     pub fn in_grey(self, index: usize, count: usize, form: Form, is_crowded: bool) -> Self {
         let fraction = index as f64 / (count.max(2) - 1) as f64;
         let colour = grey(match form {
@@ -170,7 +169,7 @@ impl Pen {
         Self { colour, ..self }.greyed(index)
     }
 
-    /// The corners of its marker, round a point, for a radius of about `size`.
+    /// The corners of its marker around a point, for a radius of about `size`.
     pub fn marker(self, (x, y): (f64, f64), size: f64) -> Vec<(f64, f64)> {
         let (corners, rotation, outer, inner) = MARKERS[self.marker];
         let corner = |half: u8| {
@@ -182,14 +181,14 @@ impl Pen {
     }
 }
 
-/// The colour a `share` of the way through evenly spaced stops.
+/// Interpolates between evenly spaced colour stops.
 fn gradient(stops: [Colour; 5], fraction: f64) -> Colour {
     let position = fraction.clamp(0.0, 1.0) * 4.0;
     let stop = (position as usize).min(3);
     blend(stops[stop], stops[stop + 1], position - stop as f64)
 }
 
-/// For a `share` of the way up a heat map's scale. Even the palest is not white, as an empty cell is.
+/// The colour at a `fraction` of a heat map's scale. Never white, which means an empty cell.
 pub fn heat_colour(fraction: f64, is_diverging: bool, is_grey: bool) -> Colour {
     match (is_grey, is_diverging) {
         (true, _) => grey(218.0 - 200.0 * fraction.clamp(0.0, 1.0)),

@@ -1,5 +1,5 @@
-//! A first pass over a figure's points: what panels, series and names there are, in which order,
-//! and which points cannot be drawn.
+//! A first pass over a figure's points. It finds and orders the panels, series and categories, and
+//! counts the points that cannot be drawn.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
@@ -66,7 +66,7 @@ pub enum Omission {
     OutOfRange,
 }
 
-/// What the points of one name have in the column that `sort` goes by.
+/// Accumulates one category's values in the `sort` column.
 struct SortValues {
     first: Value,
     sum: f64,
@@ -81,16 +81,16 @@ pub struct PointSummary<'a> {
     pub form: Form,
     pub panels: Categories,
     pub series: Categories,
-    /// What the points stand for, or have written at them.
+    /// The points' names and text labels.
     pub point_labels: Categories,
-    /// For `x` and for `y`, if each value has a place of its own.
+    /// For `x` and for `y`, if the axis is categorical.
     pub categories: [Option<Categories>; 2],
-    /// The least and greatest of the numbers that are drawn, for x and for y.
+    /// The minimum and maximum that are drawn, for `x` and for `y`.
     pub spans: [Option<[f64; 2]>; 2],
     pub drawn_count: u64,
     pub omitted: BTreeMap<Omission, u64>,
     cut_bands: u64,
-    /// Those whose empty cells leave points out.
+    /// The roles whose empty cells caused omissions.
     empty_roles: BTreeSet<Role>,
 }
 
@@ -168,7 +168,7 @@ impl<'a> PointSummary<'a> {
         }
     }
 
-    /// In a tidy figure an empty cell is no fault: it is not counted, and stays in the CSV file.
+    /// In a tidy figure an empty cell is expected: it is not counted, and stays in the CSV file.
     fn is_ignored_gap(&self, reason: Omission) -> bool {
         reason == Omission::Empty && self.figure.tidy == Some(true)
     }
@@ -203,8 +203,8 @@ impl<'a> PointSummary<'a> {
         self.apply_sort_key()
     }
 
-    /// Several points of one name count by their mean, a stack by its total, and a stack of shares
-    /// by its first.
+    /// A category sorts by the mean of its points, a stack by its total, and a stack of shares by
+    /// its first share.
     fn apply_sort_key(&mut self) -> Result<()> {
         let Some(sort_key) = self.figure.sort_key() else { return Ok(()) };
         let Some(names) = &mut self.categories[0] else {
@@ -238,7 +238,7 @@ impl<'a> PointSummary<'a> {
         Ok(())
     }
 
-    /// Whether `x` runs in an order of its own: of size, or one that `labels` gives.
+    /// Whether `x` has a meaningful order: numeric, or given by `labels`.
     pub fn is_ordered(&self) -> bool {
         !self.points.is_over_seeds
             && self.categories[0].as_ref().is_none_or(|names| {
@@ -252,7 +252,7 @@ impl<'a> PointSummary<'a> {
             })
     }
 
-    /// Why a number has no place on an axis.
+    /// Why a number cannot be drawn on an axis, if it cannot.
     pub fn number_omission(&self, number: f64, axis: usize) -> Option<Omission> {
         let figure = self.figure;
         if number.is_infinite() {
@@ -268,7 +268,7 @@ impl<'a> PointSummary<'a> {
         figure.ranges()[axis].is_some_and(is_outside).then_some(Omission::OutOfRange)
     }
 
-    /// Why a row's `x` or `y` has no place on its axis.
+    /// Why a row's `x` or `y` cannot be drawn, if it cannot.
     pub fn axis_omission(&self, row: &PointRow, axis: usize) -> Option<Omission> {
         match (&row[AXES[axis]], row.number(AXES[axis])) {
             (Value::Text(_), _) => None,
@@ -340,8 +340,8 @@ impl<'a> PointSummary<'a> {
         self.omitted.iter().map(sentence).chain(cut).collect()
     }
 
-    /// The rows that are drawn, for the figure's CSV file. That of a built-in chart has only its
-    /// numbers.
+    /// The rows that are drawn, for the figure's CSV file. A figure based on a built-in chart saves
+    /// only the numeric roles.
     pub fn drawn_rows(&self) -> Result<Table> {
         let first_unsaved = if self.figure.like.is_some() { Role::Text } else { Role::Name };
         let columns = &self.table.columns;

@@ -1,4 +1,4 @@
-//! The expressions that a figure asks SQL for, each with the part that it plays.
+//! A figure's SQL expressions, each with its role in the chart.
 
 use std::collections::BTreeMap;
 
@@ -39,7 +39,7 @@ pub struct Terms<'a> {
 }
 
 impl<'a> Terms<'a> {
-    /// What the keys say, with this one `y`.
+    /// Parses the figure's expressions, with one of its `y` expressions.
     pub fn new(figure: &'a Figure, from: &'a Table, y: Option<Term>) -> Result<Self> {
         let parse = |source: Option<&SqlSource>| match source {
             Some(source) if !source.text.is_empty() => Term::parse_one(source, from).map(Some),
@@ -80,7 +80,7 @@ impl<'a> Terms<'a> {
         })
     }
 
-    /// For a mark that sums up the rows itself.
+    /// For a mark that aggregates the rows itself.
     pub fn reject_aggregates(&self) -> Result<()> {
         let axes = [Role::X, Role::Y].into_iter().filter_map(|role| self.roles.get(&role));
         if axes.chain(&self.weight).any(Term::is_aggregate) {
@@ -92,7 +92,8 @@ impl<'a> Terms<'a> {
         Ok(())
     }
 
-    /// Some SQL in which `it` stands for `term`, and `times` for the weight. It keeps the term's name.
+    /// Expands an SQL template in which `it` stands for `term`, and `times` for the weight. The
+    /// result keeps the term's name.
     pub fn formula(&self, formula: &str, term: &Term) -> Result<Term> {
         let mut tokens = Vec::new();
         for token in SqlSource::from(formula).tokens()? {
@@ -105,12 +106,12 @@ impl<'a> Terms<'a> {
         term.with_tokens(&tokens)
     }
 
-    /// The number of rows, each as often as its weight says.
+    /// The number of rows, weighted if there is a weight.
     pub fn count(&self) -> Result<Term> {
         self.weight.as_ref().map_or(Ok(Term::count()), |weight| self.formula("sum(it)", weight))
     }
 
-    /// What an axis or a key calls an expression.
+    /// An expression's label on an axis or in the legend.
     pub fn label(&self, term: &Term, weights_differ: bool) -> String {
         match self.figure.label_for(&term.name) {
             Some(label) => label.to_owned(),
@@ -120,9 +121,9 @@ impl<'a> Terms<'a> {
     }
 }
 
-/// What `sort` says.
+/// The parsed `sort` key.
 pub struct SortKey {
-    /// The column of the points that it goes by.
+    /// The column to sort by.
     pub role: Role,
     expression: SqlSource,
     pub is_descending: bool,
@@ -159,7 +160,7 @@ pub fn is_text(points: &Table, role: Role) -> bool {
     points.column(role.name()).is_some_and(|column| column.cell_type == CellType::Text)
 }
 
-/// A table like `model`, with the rows that `fill` adds.
+/// A table with the columns of `model`, and the rows that `fill` adds.
 pub fn table_like(
     model: &Table,
     fill: impl FnOnce(&mut TableWriter) -> Result<()>,

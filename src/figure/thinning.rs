@@ -1,4 +1,4 @@
-//! Keeping only as many of very many points as can be told apart on the page.
+//! Downsamples very many points to those that are visible on the page.
 //!
 //! Dots are opaque, and twice as wide as the cells of a grid over the plot, so one dot in a cell
 //! hides the others there. A line is drawn through the lowest and the highest point in each narrow
@@ -16,14 +16,14 @@ pub const MAX_UNTHINNED: u64 = 3_000;
 const MAX_DOTS: f64 = 140_000.0;
 const MAX_COLUMNS: f64 = 20_000.0;
 
-/// A point, with the places of its panel and of its series.
+/// A point, after the indices of its panel and its series.
 pub type IndexedPoint = (usize, usize, Point);
 
 pub struct Thinner {
     is_line: bool,
     /// For `x` and `y`.
     grid: Option<[GridAxis; 2]>,
-    /// The place in `kept` of the point that a panel has in a cell.
+    /// The index in `kept` of the point in each panel's slot.
     slots: FxHashMap<(usize, Slot), usize>,
     pub kept: Vec<IndexedPoint>,
 }
@@ -36,7 +36,7 @@ struct GridAxis {
     count: f64,
 }
 
-/// What only one point is kept for. A line's are by its series, and then its column.
+/// Holds at most one point. A line's slots are keyed by series and column.
 #[derive(PartialEq, Eq, Hash)]
 enum Slot {
     Dot(i64, i64),
@@ -98,7 +98,8 @@ impl Thinner {
         }
     }
 
-    /// Keeps a point if its spot is free, or if it `beats` the one there. A line's band covers both.
+    /// Keeps a point if its slot is free, or if it `beats` the one there. A line's band covers
+    /// both.
     fn keep(&mut self, slot: Slot, point: &IndexedPoint, beats: impl Fn(&IndexedPoint) -> bool) {
         let index = *self.slots.entry((point.0, slot)).or_insert(self.kept.len());
         let Some(kept) = self.kept.get_mut(index) else { return self.kept.push(point.clone()) };

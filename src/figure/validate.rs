@@ -1,4 +1,4 @@
-//! Refusing keys that make no sense together.
+//! Rejects combinations of keys that make no sense.
 
 use super::keys::Figure;
 use super::marks::{
@@ -11,7 +11,7 @@ use crate::text::format::join_list;
 use crate::text::named::Named;
 
 impl Figure {
-    /// The mark, once it is known whether `x` holds text.
+    /// The figure's mark, or the default, which depends on whether `x` holds text.
     pub(super) fn resolve_mark(&self, is_text: bool) -> Mark {
         self.mark.unwrap_or(match (&self.colour, is_text) {
             (Some(_), _) => Mark::Heat,
@@ -20,7 +20,7 @@ impl Figure {
         })
     }
 
-    /// Refuses a key that only other marks take. `false`, `""` and `[]` say nothing.
+    /// Rejects a key that only other marks accept. `false`, `""` and `[]` count as unset.
     pub(super) fn check_keys(&self, mark: Mark) -> Result<()> {
         let is_meaningful = |value: &toml::Value| match value {
             toml::Value::Boolean(is_set) => *is_set,
@@ -38,7 +38,7 @@ impl Figure {
         )))
     }
 
-    /// Refuses what the types of its columns show to be impossible.
+    /// Rejects keys that conflict with each other or with the types of the columns.
     pub(super) fn check_types(&self, is_text: impl Fn(Role) -> bool) -> Result<()> {
         let properties = self.resolve_mark(is_text(Role::X)).nature();
         let ([log_x, log_y], [x_range, y_range]) = (self.log_axes(), self.ranges());

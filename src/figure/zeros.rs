@@ -1,4 +1,5 @@
-//! The zeros of a line of counts. SQL has no row for them, so the line would pass over them.
+//! Fills in the zeros of a line of counts. SQL returns no row for them, so the line would skip
+//! them.
 
 use super::terms::{Role, Terms, key_count, table_like};
 use crate::error::Result;
@@ -9,7 +10,7 @@ use crate::results::CellType;
 enum Grid<'a> {
     /// The multiples of this width.
     Steps(f64),
-    /// Between the values of a setting, nothing was measured.
+    /// The values of a factor, and its column. Nothing was measured between them.
     Factor(&'a Factor, &'a str),
 }
 
@@ -22,7 +23,7 @@ impl<'a> Grid<'a> {
             _ if cell_type == CellType::Text => None,
             (None, Some(factor)) => Some(Self::Factor(factor, &x.column(terms.from)?.name)),
             (Some(width), None) => Some(Self::Steps(width)),
-            // A formula that has a bin in it goes in steps that are not known.
+            // The step of a formula that contains a bin is unknown.
             (None, None) if !x.parenthesized_tokens().iter().any(|token| token.is("bin")) => {
                 (cell_type == CellType::Integer).then_some(Self::Steps(1.0))
             }
@@ -48,8 +49,8 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Adds a zero at each end of each run of missing values, if `y` is a count. The `answer` has the
-/// rows of each series together, from left to right.
+/// Adds a zero at each end of each run of missing values, if `y` is a count. `answer` must be
+/// sorted by series and then by `x`.
 pub fn insert_zeros<'a>(
     answer: &mut Table,
     terms: &Terms<'a>,
@@ -66,7 +67,8 @@ pub fn insert_zeros<'a>(
     if low >= high {
         return Ok(());
     }
-    // Each line runs as far as any does, unless it may not have been measured there or cannot show 0.
+    // Extend each line over the full range of `x`, unless it may not have been measured there or
+    // the axis cannot show 0.
     let extends = matches!(grid, Grid::Steps(_)) && !terms.figure.log_axes()[1];
     *answer = table_like(answer, |filled| {
         let zeros = |keys: &[Value], first: i64, last: i64| {

@@ -1,4 +1,5 @@
-//! What figures need to know about the puzzles' columns, so that they can know no puzzle.
+//! The factors of a run, and the labels and weights of the puzzles' columns. Figures get these from
+//! here, so that they need know no puzzle.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,15 +14,16 @@ use crate::results::format::{EXPERIMENT_COLUMN, values_of_column};
 use crate::text::format::{pluralize, uncapitalize};
 
 const DICE_COUNT_COLUMN: &str = "dice_count";
-/// The column that says how many rolls give a set.
+/// The column that holds the number of rolls that give a set.
 const WEIGHT_COLUMN: &str = "weight";
 
-/// Something that the experiments of a run differ in, such as the strategy or a varied key.
+/// An experimental factor: something that a run's experiments differ in, such as the strategy or a
+/// varied key.
 #[derive(Clone)]
 pub struct Factor {
-    /// The names of the columns that hold it. With none, its values are known in any column.
+    /// The columns that hold it. If there are none, its values are recognised in any column.
     pub columns: Vec<String>,
-    /// All that it has in the run, in order.
+    /// All its values in the run, in order.
     pub values: Vec<Value>,
 }
 
@@ -44,7 +46,7 @@ impl Factor {
 }
 
 impl Catalog<'_> {
-    /// They come from the manifest alone, so every figure of a run finds the same.
+    /// The run's factors. They come from the manifest alone, so every figure sees the same ones.
     pub fn factors(&self) -> Vec<Factor> {
         let (mut counts, mut experiments) = (BTreeSet::new(), BTreeSet::new());
         let mut varied: BTreeMap<&str, BTreeSet<Value>> = BTreeMap::new();
@@ -119,8 +121,7 @@ impl Table {
         }
     }
 
-    /// What an axis calls a term. If the rows' weights differ, it says whether it counts sets or
-    /// rolls.
+    /// A term's axis label. If the rows' weights differ, it says whether it counts sets or rolls.
     pub fn label_of_term(&self, term: &Term, weights_differ: bool) -> String {
         let label = column_label(&term.name, term.meaning.as_deref());
         let rows = match self.kind.as_ref().map(|(_, table)| table.as_str()) {

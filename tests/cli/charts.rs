@@ -37,7 +37,6 @@ fn prose(lab: &Lab) -> String {
     page.split("<svg").map(|part| part.rsplit("</svg>").next().unwrap()).collect()
 }
 
-/// The names of an experiment's charts that are in the report.
 fn charts_in_report(lab: &Lab, experiment: &str) -> Vec<String> {
     let page = lab.read("results/c/report.html");
     let name = |(name, svg): (String, Vec<u8>)| {

@@ -16,7 +16,6 @@ fn configured(config: &str) -> Lab {
     lab
 }
 
-/// After a run that gives no warning.
 #[track_caller]
 fn run_without_warnings(config: &str) -> Lab {
     let lab = configured(config);
@@ -35,7 +34,7 @@ fn numbers(lab: &Lab, name: &str, of: &str) -> Vec<f64> {
         .collect()
 }
 
-/// How many things a figure marks as cut. Each mark has a white gap.
+/// Counts break marks by their white gaps.
 pub fn count_cut_marks(lab: &Lab, name: &str) -> usize {
     svg(lab, name)
         .lines()

@@ -2,7 +2,7 @@
 
 pub type At = (f64, f64);
 
-/// A `share` of the way along a straight line.
+/// The point at a `fraction` of a line segment.
 pub fn lerp([from, to]: [At; 2], fraction: f64) -> At {
     (from.0 * (1.0 - fraction) + to.0 * fraction, from.1 * (1.0 - fraction) + to.1 * fraction)
 }
@@ -24,7 +24,7 @@ impl Area {
         Self { left: a.0.min(b.0), top: a.1.min(b.1), right: a.0.max(b.0), bottom: a.1.max(b.1) }
     }
 
-    /// What lies within so much of a point, to each side and above and below.
+    /// The rectangle that extends `dx` to each side of a point, and `dy` above and below it.
     pub fn round(middle: At, dx: f64, dy: f64) -> Self {
         Self::between(middle, middle).expanded(dx, dy)
     }
@@ -50,7 +50,7 @@ impl Area {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
 
-    /// Round the edge, and back to the start.
+    /// The corners as a closed polyline.
     pub fn outline(self) -> [At; 5] {
         let Self { left, top, right, bottom } = self;
         [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
@@ -61,7 +61,7 @@ impl Area {
         [(self.left, self.middle().1), (self.right, self.middle().1)]
     }
 
-    /// From what share of the way a straight line is inside it, and to what share.
+    /// The fractions of a line segment between which it is inside (Liang–Barsky clipping).
     pub fn clip(self, [from, to]: [At; 2]) -> Option<[f64; 2]> {
         let [mut start, mut end] = [0.0_f64, 1.0];
         let axes = [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)];

@@ -5,7 +5,7 @@ use crate::figure::chart::{NumericScale, Spacing};
 use crate::query::infinity_sign;
 use crate::text::format::with_thousands_separators;
 
-/// Of an axis, the most that a strip for infinity takes.
+/// The largest fraction of an axis that a strip for infinity takes.
 const MAX_STRIP: f64 = 0.2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,12 +14,12 @@ pub enum Side {
     Left,
 }
 
-/// Where an axis is to go.
+/// The space available to an axis.
 #[derive(Clone, Copy)]
 pub struct AxisSpace {
     pub side: Side,
     pub length: f64,
-    /// The most that its names may take, away from the axis.
+    /// The maximum extent of its tick labels, perpendicular to the axis.
     pub depth: f64,
     pub text_size: f64,
 }
@@ -27,17 +27,17 @@ pub struct AxisSpace {
 /// A value, and its lines of text.
 type Tick = (f64, Vec<String>);
 
-/// An axis fitted to its room.
+/// An axis whose ticks are chosen to fit its space.
 #[derive(Clone)]
 pub struct FittedAxis {
     /// The ends, after any logarithm.
     pub(super) ends: [f64; 2],
     pub(super) spacing: Spacing,
-    /// The shares of its length, before and after the scale, that stand for −∞ and ∞.
+    /// The fractions of its length, before and after the scale, that stand for −∞ and ∞.
     pub(super) strips: [f64; 2],
     pub ticks: Vec<Tick>,
     pub text_size: f64,
-    /// Whether the ticks' text stands on end.
+    /// Whether the tick labels are vertical.
     pub is_rotated: bool,
 }
 
@@ -79,7 +79,7 @@ impl FittedAxis {
         }
     }
 
-    /// They push out any tick that is too near.
+    /// Adds ticks for −∞ and ∞, and removes any tick too close to them.
     fn with_infinite_ticks(mut self, canvas: &Canvas, space: AxisSpace) -> Self {
         for (end, strip) in [-f64::INFINITY, f64::INFINITY].into_iter().zip(self.strips) {
             if strip > 0.0 {
@@ -126,12 +126,13 @@ impl FittedAxis {
         start + fraction * (end - start)
     }
 
-    /// From the axis to its ticks' texts. At the corner, those of the other axis reach half a line.
+    /// The distance from the axis to its tick labels. At the corner, those of the other axis
+    /// overhang by half a line.
     pub fn gap(&self) -> f64 {
         (self.text_size * 0.52).max(13.0)
     }
 
-    /// What its ticks' texts take, away from the axis.
+    /// The extent of its tick labels, perpendicular to the axis.
     pub fn depth(&self, canvas: &Canvas, side: Side) -> f64 {
         let depth = |(_, lines): &(f64, Vec<String>)| match side {
             Side::Bottom if !self.is_rotated => lines.len() as f64 * self.text_size * LINE_HEIGHT,
@@ -245,7 +246,7 @@ pub fn places_of(step: f64) -> usize {
     (-exponent_of(step)).clamp(0.0, 15.0) as usize
 }
 
-/// A tick of an axis that goes in these steps up to the `largest`.
+/// Formats a tick of a linear axis whose greatest magnitude is `largest`.
 fn format_tick(tick: f64, step: f64, largest: f64) -> String {
     match largest {
         _ if tick == 0.0 => "0".into(),
@@ -259,7 +260,7 @@ pub fn format_decimal(number: f64, decimals: usize) -> String {
     with_thousands_separators(crate::query::format_fixed(number, decimals)).replace('-', "−")
 }
 
-/// A value to write at a point: grouped, and with few places.
+/// Formats a point's value, with thousands separators and few decimals.
 pub fn format_value(value: f64, decimals: usize) -> String {
     match value.abs() {
         _ if let Some(sign) = infinity_sign(value) => sign.into(),
@@ -272,7 +273,7 @@ pub fn format_value(value: f64, decimals: usize) -> String {
     }
 }
 
-/// To three digits, or to all those before the point.
+/// Three significant digits, or all those before the decimal point.
 pub fn format_significant(value: f64) -> String {
     match value.abs() {
         size @ 1e-4..1e15 => format_decimal(value, places_of(size / 100.0)),

@@ -1,7 +1,7 @@
 //! Collecting the shapes of a page. Lengths are in tenths of a millimetre.
 //!
-//! The canvas keeps the place of every text and line, so that no text can overlap another or leave
-//! the page unnoticed, and no line runs through a label.
+//! The canvas records the bounds of every text and line, so that no text can overlap another or
+//! leave the page unnoticed, and no line runs through a label.
 
 use super::area::{Area, At, lerp};
 use super::shape::{Anchor, Shape, Stroke, Text};
@@ -12,20 +12,20 @@ use crate::figure::page::Page;
 use crate::figure::style::{Colour, Pen, WHITE};
 use crate::text::parse::excerpt;
 
-/// From one line of a label to the next, in sizes of its letters.
+/// In ems.
 pub const LINE_HEIGHT: f64 = 1.15;
 
 pub struct Canvas<'a> {
     pub page: Page,
     pub fonts: &'a Fonts,
-    /// The labels that were needed, but found no room.
+    /// Required labels for which there was no room.
     pub unplaced_labels: Vec<String>,
     /// From the back to the front.
     shapes: Vec<Shape>,
-    /// The indices of the lines that wait to be broken round the texts.
+    /// The indices in `shapes` of the lines to split around the texts, once all are written.
     background_lines: Vec<usize>,
     texts: Vec<Area>,
-    /// What labels must keep off.
+    /// Shapes that labels must avoid.
     obstacles: Vec<Area>,
     lines: Vec<[At; 2]>,
     /// The first text that overlaps another or leaves the page.
@@ -112,7 +112,7 @@ impl Canvas<'_> {
         self.shapes.push(Shape::Lines { pieces: vec![points], stroke });
     }
 
-    /// Lines that give way to text, wherever that comes to be written.
+    /// Draws lines with a gap wherever text crosses them, including text that is written later.
     pub fn lines_behind_text(
         &mut self,
         lines: Vec<Vec<At>>,
@@ -183,7 +183,7 @@ impl Canvas<'_> {
         pieces
     }
 
-    /// In lines. A tidy figure has at most two.
+    /// Wraps a heading. A tidy figure's is truncated to two lines.
     pub fn wrapped_heading(&self, content: &str, size: f64, max_width: f64) -> Vec<String> {
         self.fonts.wrapped_within(
             content,
@@ -228,7 +228,7 @@ impl Canvas<'_> {
         fits
     }
 
-    /// Keeps later labels off a shape.
+    /// Makes later labels avoid an area.
     pub fn add_obstacle(&mut self, area: Area) {
         self.obstacles.push(area);
     }
@@ -249,7 +249,7 @@ impl Canvas<'_> {
         self.shapes.push(Shape::Text(text));
     }
 
-    /// Writes lines that are together centred where `model` is.
+    /// Writes lines in the style of `template`, centred as a block on its position.
     pub fn write_lines(&mut self, lines: &[String], template: &Text) {
         for (row, line) in lines.iter().enumerate() {
             let shift = (row as f64 - (lines.len() - 1) as f64 / 2.0) * template.size * LINE_HEIGHT;
@@ -262,7 +262,8 @@ impl Canvas<'_> {
         }
     }
 
-    /// Writes all of these or, if any would touch other text, a line or a shape, none. Returns which.
+    /// Writes all of these, or none if any would touch other text, a line or a shape. Returns
+    /// whether it wrote them.
     pub fn write_if_clear(&mut self, texts: Vec<Text>) -> bool {
         let before = self.texts.len();
         let is_clear = texts.iter().all(|text| {

@@ -1,4 +1,4 @@
-//! An axis on which each value has a place of its own, and a name.
+//! Fits a categorical axis, on which each value has a position and a name.
 
 use super::axis::{AxisSpace, FittedAxis, Side, round_step};
 use super::canvas::{Canvas, LINE_HEIGHT, no_room_error};
@@ -24,8 +24,8 @@ impl FittedAxis {
         }
     }
 
-    /// Evenly spaced numbers are thinned out, as the rest can be counted off. Other names wrap,
-    /// shrink or stand on end.
+    /// Evenly spaced numbers may be skipped, since a reader can infer them. Other names wrap,
+    /// shrink or rotate.
     fn categorical(canvas: &Canvas, names: &[String], space: AxisSpace) -> Result<Self> {
         let even = evenly_spaced(names);
         let mut sizes = canvas.page.text_sizes().filter(|&size| {
@@ -83,7 +83,7 @@ impl FittedAxis {
         Ok(Self::from_category_ticks(names.len(), space, ticks, size, may_rotate))
     }
 
-    /// With every name whole, if they fit so.
+    /// `None` unless every name fits in full.
     pub fn with_all_names(
         canvas: &Canvas,
         names: &[String],

@@ -1,4 +1,4 @@
-//! A panel in its place: its axes, and what the marks draw with.
+//! A panel positioned on the page: its axes, and the mapping from data to page coordinates.
 
 use super::area::{Area, At, lerp};
 use super::axis::{FittedAxis, Side};
@@ -54,13 +54,14 @@ impl<'a> Frame<'a> {
         )
     }
 
-    /// Where a point is, or the edge that it lies beyond.
+    /// Where a point is, clamped to the axes.
     pub fn position(&self, x: f64, y: f64) -> At {
         let (along, up) = if self.is_horizontal { (y, x) } else { (x, y) };
         self.position_at_fractions(self.bottom.fraction(along), self.left.fraction(up))
     }
 
-    /// The ends of the top of a bar. One at infinity has no width of its own, and takes most of its strip.
+    /// The ends of the top of a bar. A bar at infinity has no width in data, so it takes most of
+    /// its strip.
     pub fn bar_top(&self, ends: [f64; 2], y: f64) -> [At; 2] {
         let [start, end] = ends.map(|x| self.position(x, y));
         let strip = self.bottom.strips[usize::from(ends[0] > 0.0)] * self.area.width();
@@ -101,7 +102,7 @@ impl<'a> Frame<'a> {
         (self.panel.x.shows(point.x) && self.panel.y.shows(y)).then(|| self.position(point.x, y))
     }
 
-    /// Each step of a line through these points, and the part of it that is within the axes.
+    /// Each segment of a line through these points, and the part of it that is within the axes.
     fn clipped_segments(&self, points: &[Point]) -> impl Iterator<Item = ([At; 2], [f64; 2])> {
         let position = |point: &Point| Some(self.unclamped_position(point.x, point.y?));
         points.windows(2).filter_map(move |pair| {
@@ -140,7 +141,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Marks what stands between two values of `x` as cut, if `y` lies beyond the axis.
+    /// Draws a break mark between two values of `x`, if `y` is out of range.
     pub fn mark_if_cut(&self, canvas: &mut Canvas, [start, end]: [f64; 2], y: f64) {
         if !self.panel.y.holds(y) {
             // What reaches infinity is cut where the scale ends.
@@ -179,15 +180,15 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Whether the series stand side by side at a name. They need not, if each has names of its own.
+    /// Whether bars stand side by side in a category. They need not if no two series share one.
     pub fn has_grouped_series(&self) -> bool {
         let mut xs = Vec::from_iter(self.panel.points().map(|point| point.x));
         xs.sort_by(f64::total_cmp);
         !self.chart.is_stacked && xs.windows(2).any(|pair| pair[0] == pair[1])
     }
 
-    /// Each point with its pen, and where its bar or box starts and ends along `x`. Those of one
-    /// name take at most `widest` of its place.
+    /// Each point with its pen, and where its bar or box starts and ends along `x`. Together, those
+    /// of one category take at most `max_width` of its unit width.
     pub fn slots(&self, max_width: f64) -> Vec<(&'a Point, Pen, [f64; 2])> {
         let all = &self.panel.series;
         let count = if self.has_grouped_series() { all.len() } else { 1 };
@@ -206,7 +207,7 @@ impl<'a> Frame<'a> {
         slots
     }
 
-    /// Each tick's place on its axis, and its text.
+    /// Each tick's position on the page, and its label.
     fn ticks(&self, side: Side) -> impl Iterator<Item = (At, &[String])> {
         let Area { left, bottom, .. } = self.area;
         let axis = if side == Side::Left { &self.left } else { &self.bottom };
@@ -258,7 +259,8 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// Two slanting strokes with a gap between them, across what runs from `inward` to the `edge`.
+/// A break mark: two slanting strokes with a gap between them, across the line from `inward` to
+/// `edge`.
 fn draw_cut(canvas: &mut Canvas, edge: At, inward: At, half_width: f64) {
     let length = libm::hypot(inward.0 - edge.0, inward.1 - edge.1).max(1e-9);
     let (x, y) = ((inward.0 - edge.0) / length, (inward.1 - edge.1) / length);

@@ -1,4 +1,4 @@
-//! Finding room inside a plot for labels, clear of its lines, its shapes and each other.
+//! Places labels inside a plot, clear of its lines, its shapes and each other.
 
 use super::area::{Area, At, distance, lerp};
 use super::canvas::Canvas;
@@ -10,14 +10,14 @@ use crate::figure::style::SOFT_INK;
 /// To the right, the left, above, below, and then the corners.
 const SIDES: [At; 8] =
     [(1., 0.), (-1., 0.), (0., -1.), (0., 1.), (1., -1.), (-1., -1.), (1., 1.), (-1., 1.)];
-/// How much further away a label may stand, at the end of a thin line.
+/// The lengths to try for the thin line that ties a label to its point.
 const LEADER_LENGTHS: [f64; 5] = [0.0, 22.0, 48.0, 80.0, 120.0];
-/// Room is not sought for more labels than this, one by one.
+/// Bounds the time spent placing labels one by one.
 const MAX_PLACED_LABELS: usize = 400;
 
 impl Frame<'_> {
-    /// Writes the labels of these points in one size, where `place` puts them. If they do not all
-    /// fit, it writes only those that are needed.
+    /// Writes the labels of these points in one size, where `position_text` puts them. If they do
+    /// not all fit, writes only the required ones.
     pub fn write_together<T: Copy>(
         &self,
         canvas: &mut Canvas,
@@ -85,7 +85,7 @@ impl Frame<'_> {
             let misleads = |&other: &At| {
                 let gap = bounds.distance_to(other);
                 if leader == 0.0 {
-                    // Letters do not fill their line, so their own point may seem this much further.
+                    // Glyphs do not fill their bounds, so allow this much extra distance.
                     gap < offset + text.size * 0.4
                         || distance(bounds.middle(), other) < distance(bounds.middle(), point)
                 } else {
@@ -105,7 +105,7 @@ impl Frame<'_> {
         })
     }
 
-    /// Writes each guide's name beside it, as near its end as there is room. Returns whether there was.
+    /// Writes each guide's label beside it, as near its end as fits. Returns whether all fitted.
     pub fn label_guides(&self, canvas: &mut Canvas) -> bool {
         let polylines = Vec::from_iter(
             self.panel.guides.iter().map(|guide| self.clipped_polylines(&guide.points)),
@@ -129,7 +129,7 @@ impl Frame<'_> {
     }
 }
 
-/// The text moved to one side of where it is, and its nearest point, which is `away` from there.
+/// The text moved to one side of its position, and its nearest point, which is `offset` from there.
 fn beside(canvas: &Canvas, text: &Text, (across, down): At, offset: f64) -> (Text, At) {
     let offset = if across * down == 0.0 { offset } else { offset * 0.75 };
     let corner = (text.position.0 + across * offset, text.position.1 + down * offset);

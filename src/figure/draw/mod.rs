@@ -1,4 +1,5 @@
-//! What every picture is drawn with: a canvas, axes, and the frame of a plot.
+//! Drawing primitives: a canvas of shapes and text, axes, and the frame of a plot. `layout/`
+//! decides where these go on the page, and `geometry/` draws each mark with them.
 
 pub mod area;
 pub mod axis;

@@ -46,7 +46,7 @@ pub enum Anchor {
     End,
 }
 
-/// One line, centred on `at` from top to bottom.
+/// One line of text, centred vertically on `position`.
 #[derive(Clone)]
 pub struct Text {
     pub content: String,

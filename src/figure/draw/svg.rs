@@ -21,7 +21,7 @@ use crate::figure::font::{FALLBACK_FAMILY, FAMILY, Fonts};
 use crate::figure::page::{Page, SVG_SCALE};
 use crate::figure::style::Colour;
 
-/// From the middle of a line of text down to its baseline, in sizes of its letters.
+/// From the middle of a line of text down to its baseline, in ems.
 const TO_BASELINE: f64 = 0.25;
 
 pub fn render(shapes: &[Shape], page: Page, fonts: &Fonts) -> String {
@@ -80,7 +80,7 @@ fn line_path_data(points: &[At]) -> String {
     "M".to_owned() + &points.iter().map(|(x, y)| format!("{x} {y} ")).collect::<String>()
 }
 
-/// Each dot is a very short stroke, given as a step from the last, which takes few bytes.
+/// Each dot is a very short stroke, positioned relative to the previous one to save bytes.
 fn dot_path_data(centres: &[At]) -> String {
     let mut centres: Vec<_> = centres.iter().copied().map(to_svg_units).collect();
     centres.sort_by_key(|&(x, y)| (y / 32, x));
@@ -120,7 +120,7 @@ impl<'a> SvgBackend<'a> {
         Self { svg, size: (width as u32, height as u32), fonts }
     }
 
-    /// `more` has any other attributes.
+    /// `attributes` is appended to the stroke's.
     fn path(&mut self, fill: Option<Colour>, stroke: Stroke, attributes: &str, data: &str) {
         let length = |widths: &f64| (widths * stroke.width * SVG_SCALE).round().to_string();
         let dashes = match stroke.dashes.iter().map(length).collect::<Vec<_>>().join(" ") {
@@ -136,7 +136,7 @@ impl<'a> SvgBackend<'a> {
     }
 
     /// The renderer would set a whole text in the fallback font for one glyph. So where fonts are
-    /// mixed, each run gets a position of its own. `before` is the share that lies left of `x`.
+    /// mixed, each run is positioned explicitly. `before` is the fraction that lies left of `x`.
     fn spans(&self, text: &str, size: f64, x: i32, before: f64) -> String {
         let runs = self.fonts.runs(text);
         if runs.len() < 2 {
@@ -175,7 +175,7 @@ impl DrawingBackend for SvgBackend<'_> {
         self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
     }
 
-    /// Ours are all filled.
+    /// The canvas draws only filled rectangles.
     fn draw_rect<S: BackendStyle>(
         &mut self,
         (x, y): BackendCoord,
@@ -199,7 +199,7 @@ impl DrawingBackend for SvgBackend<'_> {
         Ok(())
     }
 
-    /// Ours are all centred from top to bottom.
+    /// The canvas centres all text vertically.
     fn draw_text<S: BackendTextStyle>(
         &mut self,
         text: &str,

@@ -1,14 +1,14 @@
-//! Fitting text into a width.
+//! Wraps text to a width.
 
 use crate::figure::font::Fonts;
 
-/// With a space for each character that XML cannot hold.
+/// Replaces each character that XML cannot hold with a space.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ")
 }
 
 impl Fonts {
-    /// All of `text`, in lines no wider than `room`. Only a word that is wider than a line is split.
+    /// Wraps `text` into lines no wider than `max_width`. Only a word wider than that is split.
     pub fn wrapped(&self, text: &str, size: f64, max_width: f64) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for paragraph in text.lines().map(printable) {
@@ -38,7 +38,7 @@ impl Fonts {
         [pieces, vec![piece]].concat()
     }
 
-    /// As [`Self::wrapped`], but cut short at the end of the last line that is allowed.
+    /// As [`Self::wrapped`], but truncated with an ellipsis after `max_lines`.
     pub fn wrapped_within(
         &self,
         text: &str,

@@ -1,4 +1,5 @@
-//! A bar for each name. A length on a logarithmic axis means nothing, so there it becomes a dot.
+//! A bar for each category. A length on a logarithmic axis means nothing, so there it becomes a
+//! dot.
 
 use super::Geometry;
 use crate::figure::chart::{Chart, Label, Panel, Point, Series};
@@ -10,7 +11,7 @@ use crate::figure::draw::shape::{Anchor, Text};
 use crate::figure::style::{INK, Pen, WHITE, lightness, text_colour_on};
 
 const MAX_VALUES: usize = 180;
-/// Of the place that a name has, the part that its bars take.
+/// The fraction of a category's width that its bars take.
 const WIDTH: f64 = 0.76;
 
 pub struct Bars;
@@ -126,7 +127,7 @@ fn draw_bar(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, [start,
     let [[foot, _], [_, head]] =
         [point.base, point.base + y].map(|y| frame.bar_top([start, end], y));
     let mut bar = Area::between(foot, head);
-    // It stands apart from the next, if there is room. However small its value, it shows.
+    // Leave a gap to the next bar if there is room, and keep even a tiny value visible.
     let breadth = if frame.is_horizontal { bar.height() } else { bar.width() };
     let gap = if breadth > 8.0 { 0.75 } else { -0.25 };
     let min_length = if y > 0.0 && point.base == 0.0 { 2.5 } else { 0.0 };

@@ -27,7 +27,7 @@ impl Geometry for Cumulative {
     }
 
     /// SQL gives the number of rows at each `x`, in ascending order. A row whose `x` is empty or
-    /// infinite is in the whole but in no part, so its line ends below 100%.
+    /// infinite counts only towards the total, so its line ends below 100%.
     fn aggregate(&self, terms: &Terms, counts: Table) -> Result<Table> {
         let x = key_count(&counts);
         let count = |cells: &[Value]| cells[x + 1].number().unwrap_or(0.0);
@@ -66,7 +66,7 @@ impl Geometry for Cumulative {
         Ok(shares)
     }
 
-    /// Makes the corners of the steps, and lets each line run on as far as any does.
+    /// Adds the corners of the steps, and extends each line to the greatest `x`.
     fn adjust_points(&self, figure: &Figure, panels: &mut [Vec<Series>]) {
         let xs = panels.iter().flatten().flat_map(|series| &series.points).map(|point| point.x);
         let end = xs.fold(f64::MIN, f64::max);

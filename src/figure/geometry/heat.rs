@@ -11,7 +11,7 @@ use crate::figure::style::{Colour, WHITE, text_colour_on};
 use crate::figure::terms::{Role, Terms};
 use crate::query::infinity_sign;
 
-/// More could not fit.
+/// More labels could not fit.
 const MAX_VALUES: usize = 2_500;
 
 pub struct Heat;
@@ -78,7 +78,7 @@ fn cell(frame: &Frame, point: &Point) -> Option<(Area, Colour)> {
     ))
 }
 
-/// With enough places to tell it from its neighbours. Only none reads as 0, and only all as 100.
+/// Uses enough decimals to distinguish neighbouring cells. Never rounds to 0 or to 100.
 fn format_cell(scale: NumericScale, value: f64) -> String {
     let [low, high] = scale.span;
     if high - low < 1e-6 || value.abs() >= 1e15 || scale.spacing != Spacing::Linear {

@@ -25,7 +25,7 @@ const MAX_BINS: f64 = 150.0;
 /// For values that come in no even steps.
 const MAX_ROUND_BINS: f64 = 50.0;
 const MAX_VALUES: usize = 60;
-/// Those of −∞ and ∞.
+/// The indices of the bins for −∞ and ∞.
 const INFINITE_BINS: [i64; 2] = [i64::MIN, i64::MAX];
 
 pub struct Histogram;
@@ -86,8 +86,8 @@ impl Geometry for Histogram {
             *total += cells[x + 1].number().unwrap_or(0.0);
             Ok(())
         })?;
-        // A bin's width is read off as the least gap between two, so some whole bin must have a
-        // neighbour.
+        // The bins' width is later inferred from the smallest gap between two, so some full-width
+        // bin must have a neighbour.
         let mut filled = Vec::from_iter(totals.values().flat_map(BTreeMap::keys).copied());
         filled.retain(|bin| !INFINITE_BINS.contains(bin));
         filled.sort_unstable();
@@ -196,7 +196,7 @@ struct Bins {
 }
 
 impl Bins {
-    /// `values` are different and ascending.
+    /// `values` must be distinct and ascending.
     fn fit(values: &[f64], max_bins: f64, is_log: bool) -> Self {
         let [first, .., last] = *values else {
             let start = values.first().map_or(0.0, |only| only - 0.5);
@@ -215,7 +215,7 @@ impl Bins {
             return Self { start: start * width, end: end * width, width, slack: width * 1e-7 };
         }
         let steps_per_bin = ((steps + 1.0) / max_bins).ceil();
-        // Two middles could not tell two widths.
+        // Two bins must be equally wide, since two middles cannot encode two widths.
         let steps_per_bin =
             if 2.0 * steps_per_bin > steps { (steps + 1.0) / 2.0 } else { steps_per_bin };
         let (start, end) = (first - step / 2.0, last + step / 2.0);

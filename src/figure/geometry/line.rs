@@ -8,9 +8,9 @@ use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::style::BACKDROP;
 
-/// Over names a slope means little, so this many points get their values.
+/// A slope between categories means little, so up to this many points show their values.
 const MAX_VALUES: usize = 12;
-/// Of more lines than this, only some are drawn behind each panel's own.
+/// With more lines than this, only a sample is drawn in grey.
 const MAX_BACKDROP_LINES: usize = 24;
 
 pub struct Line;
@@ -56,7 +56,7 @@ impl Geometry for Line {
     }
 }
 
-/// A line breaks where it has no point or an infinite one, rather than suggest one. Nor does it suggest an order.
+/// Splits a line at missing and infinite points, and everywhere if `x` has no order.
 fn unbroken_runs<'s>(frame: &Frame, series: &'s Series) -> impl Iterator<Item = &'s [Point]> {
     let (has_categories, is_ordered) = (frame.panel.x.names().is_some(), frame.chart.is_ordered);
     let is_shown = |point: &Point| {
@@ -76,7 +76,7 @@ fn unbroken_runs<'s>(frame: &Frame, series: &'s Series) -> impl Iterator<Item = 
 fn draw_band(canvas: &mut Canvas, frame: &Frame, series: &Series) {
     let opacity = match frame.panel.series.len() {
         _ if series.is_band() => 1.0,
-        // Many bands would add up to mud.
+        // Many overlapping bands would be too dark.
         4.. => 0.11,
         _ => 0.18,
     };

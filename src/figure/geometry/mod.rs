@@ -1,4 +1,5 @@
-//! What each mark reads, how far it reaches and how it is drawn. Each is one file.
+//! How each mark is queried, aggregated and drawn, with a file per mark. `marks.rs` only declares
+//! the marks and the keys that they accept.
 
 mod bars;
 mod boxes;
@@ -32,7 +33,7 @@ pub fn of(mark: Mark) -> &'static dyn Geometry {
 
 /// The methods are in the order in which a figure needs them.
 pub trait Geometry {
-    /// Completes what SQL is asked for. Usually a figure without `y` counts its rows.
+    /// Adds the terms that the mark needs. By default, a figure without `y` counts its rows.
     fn complete_terms(&self, terms: &mut Terms) -> Result<()> {
         let count = terms.count()?;
         terms.roles.entry(Role::Y).or_insert(count);
@@ -44,10 +45,10 @@ pub trait Geometry {
         Ok(answer)
     }
 
-    /// Settles how far the points of each panel's series reach, before the axes are chosen.
+    /// Adjusts the points of each panel's series, before the axes are chosen.
     fn adjust_points(&self, _: &Figure, _panels: &mut [Vec<Series>]) {}
 
-    /// Gives the points any words that the figure has not.
+    /// Adds default labels to points that have none.
     fn add_labels(&self, _: &mut Chart) {}
 
     fn band_note(&self, low: &str, high: &str) -> String {
@@ -61,6 +62,6 @@ pub trait Geometry {
         frame.write_beside_points(canvas);
     }
 
-    /// What stands for a series in the key.
+    /// Draws a series' symbol in the legend.
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area);
 }

@@ -8,7 +8,7 @@ use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::terms::{Role, Terms};
 
-/// Twice the cells in which many points are thinned.
+/// Twice the size of a cell in `thinning`.
 const DOT_DIAMETER: f64 = 6.5;
 
 pub struct Scatter;

@@ -1,4 +1,4 @@
-//! How the panels share the page, with their titles and what their axes measure.
+//! Lays out the grid of panels, with their titles and axis labels.
 
 use crate::error::{Error, Result};
 use crate::figure::chart::{Axis, Chart, Panel, Point};
@@ -18,11 +18,11 @@ struct Grid<'a> {
     is_horizontal: bool,
     /// Inside the axes' labels.
     area: Area,
-    /// Of the ticks.
+    /// The size of the tick labels.
     text_size: f64,
 }
 
-/// What the axes measure, in lines.
+/// The axis labels, wrapped into lines.
 struct AxisLabels {
     bottom: Vec<String>,
     /// Each with the number of panels that it is for.
@@ -30,7 +30,7 @@ struct AxisLabels {
     left_size: f64,
 }
 
-/// The size of each plot, and the room round it.
+/// The size of each plot, and the space around it.
 #[derive(Default)]
 struct PlotSizes {
     width: f64,
@@ -45,7 +45,7 @@ struct PlotSizes {
     title_size: f64,
 }
 
-/// The number of columns that gives the panels the best shape, with few places empty.
+/// The number of columns that gives the panels the best aspect ratio, with few empty cells.
 pub fn best_column_count(panels: usize, area: Area) -> usize {
     let cost = |&columns: &usize| {
         let rows = panels.div_ceil(columns);
@@ -55,7 +55,7 @@ pub fn best_column_count(panels: usize, area: Area) -> usize {
     (1..=panels).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(1)
 }
 
-/// Writes the panels' titles and what the axes measure, and gives each plot what is left.
+/// Writes the panel titles and axis labels, and divides the remaining area among the plots.
 pub fn lay_out<'a>(
     canvas: &mut Canvas,
     chart: &'a Chart,
@@ -82,7 +82,7 @@ pub fn lay_out<'a>(
     Ok(frames)
 }
 
-/// Bars and boxes lie on their sides if their names would not fit beneath them.
+/// Bars and boxes are horizontal if their names would not fit beneath them.
 fn is_horizontal(canvas: &Canvas, chart: &Chart, width: f64) -> bool {
     let (x, size) = (&chart.panels[0].x, canvas.page.tick);
     let space = AxisSpace {
@@ -98,7 +98,7 @@ fn is_horizontal(canvas: &Canvas, chart: &Chart, width: f64) -> bool {
     has_one_measure && (chart.has_rows || chart.mark.nature().may_be_horizontal && is_crowded)
 }
 
-/// What a label of so many lines takes.
+/// The space that a label takes, perpendicular to its lines.
 fn label_depth(lines: usize, size: f64) -> f64 {
     if lines == 0 { 0.0 } else { (lines as f64 * LINE_HEIGHT + 0.3) * size }
 }
@@ -168,7 +168,7 @@ impl<'a> Grid<'a> {
         Ok(AxisLabels { bottom, left, left_size })
     }
 
-    /// Each panel's axis on one side. One that is shared has no texts.
+    /// Fits each panel's axis on one side. A shared axis has no tick labels.
     fn fit(&self, canvas: &Canvas, side: Side, length: f64) -> Result<Vec<FittedAxis>> {
         let depth = match side {
             Side::Left => self.area.width() / self.columns as f64 * 0.45,
@@ -185,7 +185,7 @@ impl<'a> Grid<'a> {
         self.chart.panels.iter().enumerate().map(fit).collect()
     }
 
-    /// What the ticks take at the edge, and what they take between panels.
+    /// The space that tick labels take at the edge of the grid, and between panels.
     fn depths(&self, canvas: &Canvas, axes: &[FittedAxis], side: Side) -> [f64; 2] {
         let unshared = axes.iter().enumerate().filter(|&(index, _)| !self.is_shared(index, side));
         unshared.fold([0.0; 2], |[edge, inner], (index, axis)| {
@@ -270,7 +270,7 @@ impl<'a> Grid<'a> {
         Ok(frames)
     }
 
-    /// Shortens sideways plots, so that the labels at the ends of their bars end within them.
+    /// Shortens horizontal plots, so that the labels at the ends of their bars fit.
     fn make_room_for_values(&self, canvas: &Canvas, frames: &mut [Frame]) -> Result<()> {
         if !self.is_horizontal {
             return Ok(());
@@ -292,7 +292,7 @@ impl<'a> Grid<'a> {
         Ok(())
     }
 
-    /// Each is centred on its plots, as far as the `whole` area allows.
+    /// Centres each axis label on its plots, as far as the `outer` area allows.
     fn write_labels(
         &self,
         canvas: &mut Canvas,
@@ -319,7 +319,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// How far the texts of axes of this length stick out at their start, and at their end.
+/// How far the tick labels of axes of this length overhang their start and their end.
 fn overhangs(canvas: &Canvas, axes: &[FittedAxis], length: f64) -> [f64; 2] {
     let ticks = axes.iter().flat_map(|axis| axis.ticks.iter().map(move |tick| (axis, tick)));
     ticks.fold([0.0, canvas.page.marker_radius], |[before, after], (axis, (value, lines))| {

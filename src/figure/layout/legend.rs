@@ -1,4 +1,4 @@
-//! What the lines and colours mean, in margins of their own so that no data is covered.
+//! The legend, and labels at the ends of lines. Both go in margins, so that no data is covered.
 
 use crate::error::Result;
 use crate::figure::arrange::MAX_LINES;
@@ -16,7 +16,7 @@ const MAX_NAME_WIDTH: f64 = 320.0;
 /// The gap from the plot to the names of its lines.
 const LEADER: f64 = 70.0;
 
-/// Where the names of the guides stand.
+/// Where the guides are labelled.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum GuideLabels {
     Beside,
@@ -25,7 +25,7 @@ pub enum GuideLabels {
 
 #[derive(Clone, Copy)]
 enum Swatch<'a> {
-    /// The key's title has none.
+    /// The legend's title, which has no swatch.
     Title,
     Series(&'a Series),
     Guide(Pen),
@@ -33,7 +33,7 @@ enum Swatch<'a> {
     Cell(Colour),
 }
 
-/// Whatever is not named where it is drawn.
+/// An entry for everything that is not labelled in the plot.
 fn entries(chart: &Chart, labels_line_ends: bool, guides: GuideLabels) -> Vec<(&str, Swatch<'_>)> {
     let mut entries = Vec::new();
     if chart.panels.iter().any(|panel| panel.series.iter().any(|it| it.label != panel.title)) {
@@ -140,7 +140,7 @@ fn line_end(panel: &Panel, series: &Series) -> Option<At> {
     points.find(|&(x, y)| panel.x.shows(x) && panel.y.shows(y))
 }
 
-/// Each line that has a name and an end, with that name in lines.
+/// Each line that has a label and a visible end, with that label wrapped.
 fn named_ends<'p>(canvas: &Canvas, panel: &'p Panel) -> Vec<(&'p Series, At, Vec<String>)> {
     let named = panel
         .series
@@ -157,7 +157,7 @@ fn named_ends<'p>(canvas: &Canvas, panel: &'p Panel) -> Vec<(&'p Series, At, Vec
         .collect()
 }
 
-/// The margin that [`draw_line_ends`] needs, if the lines are best named so.
+/// The margin that [`draw_line_ends`] needs, or `None` if a legend suits the chart better.
 pub fn line_ends_width(canvas: &Canvas, chart: &Chart, area: Area) -> Option<f64> {
     let page = canvas.page;
     let ends = Vec::from_iter(chart.panels.iter().map(|panel| named_ends(canvas, panel)));
@@ -205,7 +205,8 @@ pub fn draw_line_ends(canvas: &mut Canvas, frame: &Frame) {
     }
 }
 
-/// The middles of things of given wanted middles and heights, in order and without overlapping.
+/// Moves items, given as a preferred centre and a height, so that they keep their order and do not
+/// overlap. Returns their centres.
 fn separate(wanted: &[(f64, f64)], top: f64, bottom: f64) -> Vec<f64> {
     let mut free = top;
     let mut middles = Vec::from_iter(wanted.iter().map(|&(middle, height)| {
@@ -250,7 +251,7 @@ impl<'a> ColourBar<'a> {
         FittedAxis::numeric(canvas, self.colours.scale, space)
     }
 
-    /// `area` starts where the ramp's margin does, and is as tall as the plots.
+    /// `area` starts at the colour bar's margin, and is as tall as the plots.
     pub fn draw(&self, canvas: &mut Canvas, area: Area) {
         const STEPS: u8 = 64;
         let axis = self.axis(canvas, area.height());

@@ -1,4 +1,5 @@
-//! Laying a chart out on its page, as SVG: the words round the edge, and the panels in the rest.
+//! Lays a chart out on its page as SVG: the headings, notes and legend at the edges, and the panels
+//! in the rest. The primitives that it uses are in `draw/`.
 
 mod grid;
 mod legend;
@@ -13,7 +14,7 @@ use super::geometry;
 use super::style::{INK, SOFT_INK};
 use crate::error::Result;
 
-/// From one line of a heading or a note to the next, in sizes of its letters.
+/// For headings and notes, in ems.
 const HEADING_LINE_HEIGHT: f64 = 1.3;
 
 pub fn to_svg(chart: &Chart, fonts: &Fonts) -> Result<RenderedSvg> {
@@ -85,7 +86,7 @@ fn draw_notes(canvas: &mut Canvas, chart: &Chart, area: &mut Area) {
     area.bottom -= if lines.is_empty() { 0.0 } else { size * 0.4 };
 }
 
-/// Returns whether each guide has its name.
+/// Returns whether every guide was labelled.
 fn draw_panels(
     canvas: &mut Canvas,
     chart: &Chart,

@@ -14,7 +14,7 @@ fn words(random: &mut Random, max_pieces: usize) -> String {
     "w".to_owned() + &random.text(&pieces, max_pieces)
 }
 
-/// A way to make the value for a row's number. With a `stem`, it is text.
+/// Returns a function from a row's number to its value, which is text if there is a `stem`.
 fn column(random: &mut Random, stem: Option<String>) -> Box<dyn Fn(usize) -> Value> {
     let (start, step) = random.pick(&[
         (0.0, 1.0),
@@ -37,7 +37,7 @@ fn column(random: &mut Random, stem: Option<String>) -> Box<dyn Fn(usize) -> Val
     })
 }
 
-/// One whose keys all make sense together.
+/// A random figure whose keys are valid together.
 fn figure(random: &mut Random, mark: Mark, has_text: bool, max_pieces: usize) -> Figure {
     let properties = mark.nature();
     let text = |random: &mut Random| random.one_in(3).then(|| words(random, max_pieces));

@@ -29,7 +29,7 @@ fn svg(figure: &Figure, rows: impl IntoIterator<Item = [Value; 4]>) -> Result<St
     Ok(figure.draw(&figure.points(options)?, &Fonts::default())?.svg)
 }
 
-/// The ink of each text.
+/// Collects each text with the bounds of its glyphs.
 fn collect_text_bounds(group: &Group, texts: &mut Vec<(String, Rect)>) {
     for node in group.children() {
         match node {
