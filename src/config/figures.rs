@@ -1,8 +1,6 @@
 //! The `[figure.NAME]` sections of a config.
 
-use super::keys::{
-    Heading, {self},
-};
+use super::keys::{self, Heading};
 use super::raw::{RawValue, Section, Setting};
 use super::tables::{Definition, read_labels};
 use super::{ExperimentPlan, like};

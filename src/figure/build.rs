@@ -125,7 +125,7 @@ impl PointSummary<'_> {
                 .map(empty_series)
                 .collect::<Vec<_>>()
         };
-        let mut panels = Vec::from_iter(self.panels.in_order().iter().map(empty_panel));
+        let mut panels: Vec<_> = self.panels.in_order().iter().map(empty_panel).collect();
         let mut thinner = Thinner::new(self, aspect);
         let mut fits: HashMap<_, LinearFit> = HashMap::new();
         PointRow::for_each(self.table, |row| {
@@ -320,16 +320,18 @@ impl PointSummary<'_> {
         let (is_log, range) = (figure.log_axes()[axis], figure.ranges()[axis]);
         let mark_reach = if axis == 1 { self.mark.nature().reach } else { &[] };
         let reach = Reach::all([&figure.x_reach, &figure.y_reach][axis]).chain(mark_reach.to_vec());
-        let reach = Vec::from_iter(reach.filter(|&number| !is_log || number > 0.0));
+        let reach: Vec<_> = reach.filter(|&number| !is_log || number > 0.0).collect();
         let span = min_max(span.into_iter().flatten().chain(reach.clone())).unwrap_or([1.0; 2]);
         let roles: &[Role] = if axis == 0 { &[Role::X] } else { &[Role::Y, Role::Low, Role::High] };
         NumericScale {
             span: range.unwrap_or(span),
             is_exact: span.map(|end| range.is_some() || reach.contains(&end)),
-            spacing: match is_log {
-                true if range.is_none() && span[0] <= 0.0 => Spacing::LogFromZero,
-                true => Spacing::Log,
-                false => Spacing::Linear,
+            spacing: if !is_log {
+                Spacing::Linear
+            } else if range.is_none() && span[0] <= 0.0 {
+                Spacing::LogFromZero
+            } else {
+                Spacing::Log
             },
             is_whole: roles.iter().all(|&role| self.is_integer(role)),
             has_infinity: [false; 2],

@@ -62,14 +62,14 @@ impl PointSummary<'_> {
     pub fn add_notes(&self, chart: &mut Chart) {
         let figure = self.figure;
         let lines =
-            |lines: &[String]| Vec::from_iter(lines.iter().map(|it| About::Numbers.note(it)));
+            |lines: &[String]| lines.iter().map(|it| About::Numbers.note(it)).collect::<Vec<_>>();
         let omissions = self.omission_warnings().into_iter().map(|it| capitalize(&it) + ".");
         let infinity = chart.points().any(Point::has_infinity).then_some(INFINITY_NOTE[0]);
         let default = [
             infinity.map(|text| About::Numbers.note(text)).into_iter().collect(),
-            Vec::from_iter(self.band_note()),
+            self.band_note().into_iter().collect(),
             lines(figure.remarks.as_deref().unwrap_or_default()),
-            lines(&Vec::from_iter(omissions)),
+            lines(&omissions.collect::<Vec<_>>()),
         ];
         match &figure.notes {
             Some(Notes::Custom(custom)) => chart.notes = lines(custom),
@@ -175,7 +175,7 @@ impl PointSummary<'_> {
             .chain(self.categories.iter().flatten());
         let constants = self.points.constants.iter().map(|(_, value)| value.clone());
         let values = categories.flat_map(|it| it.in_order().concat()).chain(constants);
-        let mut known = Vec::from_iter(values.map(|it| it.to_string()));
+        let mut known: Vec<_> = values.map(|it| it.to_string()).collect();
         known.extend(columns.iter().map(|column| column.name.clone()));
         known.extend(figure.zero.iter().flatten().cloned());
         let is_used = |key: &str| {
@@ -183,10 +183,10 @@ impl PointSummary<'_> {
             known.iter().any(|name| name == key)
                 || columns.iter().any(|column| column.meaning.as_deref() == Some(label))
         };
-        let names = Vec::from_iter(known.iter().take(500).map(String::as_str));
+        let names: Vec<_> = known.iter().take(500).map(String::as_str).collect();
         let user_labels = figure.labels.iter().filter(|_| !figure.inherits_labels);
         let labels = user_labels.flat_map(Labels::names).filter(|key| !is_used(key));
-        let mut warnings = Vec::from_iter(labels.map(|key| Labels::unused_warning(key, &names)));
+        let mut warnings: Vec<_> = labels.map(|key| Labels::unused_warning(key, &names)).collect();
         // A built-in chart has colours for values that may not occur.
         if let (Some(colours), None, false) =
             (&figure.colours, &figure.like, figure.inherits_colours)

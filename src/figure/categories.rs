@@ -36,8 +36,8 @@ impl Categories {
 
     /// A stable sort.
     pub fn sort<K: Ord>(&mut self, key: impl Fn(&Value) -> K) {
-        let mut all = Vec::from_iter(self.in_order().into_iter().map(<[Value]>::to_vec));
-        all.sort_by_cached_key(|values| Vec::from_iter(values.iter().map(&key)));
+        let mut all: Vec<_> = self.in_order().into_iter().map(<[Value]>::to_vec).collect();
+        all.sort_by_cached_key(|values| values.iter().map(&key).collect::<Vec<_>>());
         self.0.extend(all.into_iter().zip(0..));
     }
 

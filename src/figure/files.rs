@@ -56,10 +56,10 @@ impl Chart {
         };
         let size = ChartSize::Millimetres([85.0, (20.0 + rows * row_height).min(500.0)]);
         let page = Page::new(&Figure::default().size(size).grey(self.page.is_grey).tidy(true));
-        let (title, subtitle) = Default::default();
+
         let plot = Self {
-            title,
-            subtitle,
+            title: String::new(),
+            subtitle: String::new(),
             footnotes: 0,
             grid_columns: Some(columns),
             page,
@@ -128,7 +128,7 @@ impl Figure {
         let points = Points { table, ..points.clone() };
         let lower = lower.build_chart(&PointSummary::new(&lower, &points)?)?;
         chart.grid_columns = Some(chart.panels.len().max(1));
-        let upper = Vec::from_iter(chart.panels.iter().map(|panel| panel.x.clone()));
+        let upper: Vec<_> = chart.panels.iter().map(|panel| panel.x.clone()).collect();
         let xs = upper.into_iter().cycle();
         chart
             .panels
@@ -228,7 +228,7 @@ impl<'a> Pictures<'a> {
             format!(
                 "the font of the charts has no {}, so PNG and PDF files show boxes instead; name a \
                  font file that has them, with font = \"NAME.ttf\" under [output]",
-                excerpt(&String::from_iter(missing_glyphs))
+                excerpt(&missing_glyphs.iter().collect::<String>())
             )
         })
     }

@@ -7,9 +7,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use resvg::usvg::tiny_skia_path::PathSegment;
-use resvg::usvg::{
-    FontData, FontKey, Node, {self},
-};
+use resvg::usvg::{self, FontData, FontKey, Node};
 use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
@@ -126,7 +124,7 @@ impl Fonts {
 
     /// The characters of `text` that no font has.
     pub fn missing_glyphs(&self, text: &str) -> Vec<char> {
-        let maps = Vec::from_iter(self.faces().map(|face| face.charmap()));
+        let maps: Vec<_> = self.faces().map(|face| face.charmap()).collect();
         text.chars()
             .filter(|&c| !c.is_ascii() && maps.iter().all(|map| map.map(c).is_none()))
             .collect()

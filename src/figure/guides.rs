@@ -66,7 +66,7 @@ impl Figure {
             return Ok(sample_axis(&panel.y).map(|y| Point::at(x, y)).collect());
         };
         let is_constant = !formula.tokens()?.iter().any(|token| token.is("x"));
-        let mut positions = Vec::from_iter(sample_axis(&panel.x));
+        let mut positions: Vec<_> = sample_axis(&panel.x).collect();
         let mut xs = positions.clone();
         if panel.x.names().is_some() && !is_constant {
             xs = panel.x.numeric_categories().ok_or_else(no_numbers)?;

@@ -4,9 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::key_types::{Colours, Expressions, Guide, Lines, Log, Notes, Range, Reach};
-use super::marks::{
-    Mark, {self},
-};
+use super::marks::{self, Mark};
 use crate::error::{Error, Result};
 use crate::query::{Question, SqlSource};
 use crate::results::{ChartFormat, ChartSize, DefinitionRecord, FontSize, OutputSettings};
@@ -63,7 +61,7 @@ macro_rules! keys {
             }
 
             /// Moves from `model` each key that is unset here and that `is_wanted` accepts.
-            fn fill(&mut self, model: &mut Self, is_wanted: &dyn Fn(&str) -> bool) {
+            fn fill(&mut self, model: &mut Self, is_wanted: impl Fn(&str) -> bool) {
                 $(if self.$key.is_none() && is_wanted(key_of(stringify!($key))) {
                     self.$key = model.$key.take();
                 })+
@@ -150,7 +148,7 @@ impl Figure {
         let has_log_y = self.log_axes()[1];
         let (mark, [log_x, log_y]) = (self.mark.or(model.mark), model.log_axes());
         self.default_labels.extend(model.labels.take());
-        self.fill(&mut model, &|key| match key {
+        self.fill(&mut model, |key| match key {
             _ if mark.is_some_and(|mark| marks::rejects(mark, key)) => false,
             "title" | "subtitle" if !has_headings => false,
             "x_label" if overrides_x => false,

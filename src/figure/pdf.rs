@@ -10,9 +10,7 @@ use pdf_writer::types::{
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use resvg::usvg::layout::PositionedGlyph;
 use resvg::usvg::tiny_skia_path::{PathSegment, Point};
-use resvg::usvg::{
-    FontKey, Node, {self},
-};
+use resvg::usvg::{self, FontKey, Node};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::string::StringId;
 use skrifa::{FontRef, MetadataProvider, Tag};
@@ -275,7 +273,7 @@ impl PdfFile {
         let postscript_name = face.localized_strings(StringId::POSTSCRIPT_NAME).english_or_first();
         let name = format!(
             "{}+{}",
-            String::from_iter(&tag[..6]),
+            tag[..6].iter().collect::<String>(),
             postscript_name.map_or("Font".into(), |it| it.to_string())
         );
         let name = Name(name.as_bytes());

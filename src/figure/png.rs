@@ -15,20 +15,21 @@ pub fn pixels(millimetres: [f64; 2]) -> [f64; 2] {
     millimetres.map(|length| (length * per_millimetre).round())
 }
 
+fn png_error(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("cannot turn a chart into PNG: {cause}"))
+}
+
 pub fn from_tree(tree: &usvg::Tree) -> Result<Vec<u8>> {
-    let png_error = |cause: &dyn std::fmt::Display| {
-        Error::new(format!("cannot turn a chart into PNG: {cause}"))
-    };
     let size = [tree.size().width(), tree.size().height()];
     let millimetres = size.map(|length| f64::from(length) * MILLIMETRES_PER_PIXEL);
     let [width, height] = pixels(millimetres);
     let mut pixmap = tiny_skia::Pixmap::new(width as u32, height as u32)
-        .ok_or_else(|| png_error(&"no room for its pixels"))?;
+        .ok_or_else(|| png_error("no room for its pixels"))?;
     pixmap.fill(tiny_skia::Color::WHITE);
     let scale = tiny_skia::Transform::from_scale(width as f32 / size[0], height as f32 / size[1]);
     resvg::render(tree, scale, &mut pixmap.as_mut());
     let per_metre = (width / millimetres[0] * 1_000.0).round() as u32;
-    encode(pixmap, per_metre).map_err(|error| png_error(&error))
+    encode(pixmap, per_metre).map_err(png_error)
 }
 
 /// The picture is opaque, so it needs no alpha.

@@ -143,7 +143,7 @@ impl Figure {
         options: QueryOptions,
     ) -> Result<Table> {
         let keys = [&groups.panel[..], &groups.series].concat();
-        let shown = Vec::from_iter(terms.roles.values().cloned());
+        let shown: Vec<_> = terms.roles.values().cloned().collect();
         let is_grouped = self.is_grouped(terms);
         let max_weight = if is_grouped { terms.from.max_weight()? } else { None };
         let in_first_order = [SqlSource::from("min(_rowid_)")];
@@ -151,8 +151,8 @@ impl Figure {
             Select { filter: Expressions::all(&self.r#where).first(), ..Select::default() };
         if is_grouped {
             let axes = shown.iter().take(2).filter(|term| !term.is_aggregate()).cloned();
-            let axes =
-                Vec::from_iter(axes.take(if mark.nature().is_categorical[1] { 2 } else { 1 }));
+            let axes: Vec<_> =
+                axes.take(if mark.nature().is_categorical[1] { 2 } else { 1 }).collect();
             select.by = [&keys[..], if self.by.is_some() { &groups.by } else { &axes }].concat();
             select.show = shown.iter().chain(&max_weight).cloned().collect();
             // Categories keep the order of the source.
@@ -191,7 +191,7 @@ impl Figure {
         if let Some(index) = name {
             table.columns[index].name = Role::Name.to_string();
         }
-        let kept = Vec::from_iter((0..keys.len()).chain(first_role..after_roles).chain(name));
+        let kept: Vec<_> = (0..keys.len()).chain(first_role..after_roles).chain(name).collect();
         let mut table = table.select_columns(&kept);
         (table.name, table.key_columns) = (self.name.clone(), groups.panel.len());
         Ok(table)
@@ -260,7 +260,7 @@ impl Points {
     fn combine(&mut self, ys: &[Term], tables: &mut [Table]) -> Result<()> {
         let x = key_count(&self.table);
         let meaning = |table: &Table| table.columns[x + 1].meaning.clone().unwrap_or_default();
-        let labels = Vec::from_iter(tables.iter().map(meaning));
+        let labels: Vec<_> = tables.iter().map(meaning).collect();
         let have_duplicates =
             labels.iter().any(|it| labels.iter().filter(|&other| other == it).count() > 1);
         let label = |(y, label): (&Term, &String)| {
@@ -268,7 +268,7 @@ impl Points {
         };
         self.measures = ys.iter().zip(&labels).map(label).collect();
 
-        let indices = Vec::from_iter((0..=x).chain(x..self.table.columns.len()));
+        let indices: Vec<_> = (0..=x).chain(x..self.table.columns.len()).collect();
         let mut model = self.table.clone().select_columns(&indices);
         (model.columns[x].name, model.columns[x].meaning) = (MEASURE.into(), Some(String::new()));
         model.columns[x + 2].meaning = Some(common_words(&labels));

@@ -40,7 +40,7 @@ impl PointRow {
         let (keys, mut row, mut scan) = (key_count(table), Self::default(), table.scan());
         let panels = table.key_columns.min(keys);
         let role = |column: usize| Some((column, Role::from_name(&table.columns[column].name)?));
-        let roles = Vec::from_iter((keys..table.columns.len()).filter_map(role));
+        let roles: Vec<_> = (keys..table.columns.len()).filter_map(role).collect();
         while scan.advance()? {
             row.panel = (0..panels).map(|column| scan.value(column)).collect();
             row.series = (panels..keys).map(|column| scan.value(column)).collect();
@@ -231,9 +231,10 @@ impl<'a> PointSummary<'a> {
                 _ => Some(sum / count).into(),
             })
         };
-        match sort_key.is_descending {
-            true => names.sort(|name| std::cmp::Reverse(key(name))),
-            false => names.sort(|name| (key(name).is_none(), key(name))),
+        if sort_key.is_descending {
+            names.sort(|name| std::cmp::Reverse(key(name)));
+        } else {
+            names.sort(|name| (key(name).is_none(), key(name)));
         }
         Ok(())
     }
@@ -348,7 +349,7 @@ impl<'a> PointSummary<'a> {
         let is_saved = |&column: &usize| {
             Role::from_name(&columns[column].name).is_none_or(|role| role < first_unsaved)
         };
-        let saved = Vec::from_iter((0..columns.len()).filter(is_saved));
+        let saved: Vec<_> = (0..columns.len()).filter(is_saved).collect();
         let table = self.table.clone().select_columns(&saved);
         if self.omitted.is_empty() {
             return Ok(table);

@@ -66,8 +66,7 @@ impl<'a> Terms<'a> {
             (Role::Beneath, parse(figure.beneath.as_ref())?),
             (Role::Sort, parse(sort.as_ref().map(|key| &key.expression))?),
         ];
-        let mut roles = BTreeMap::new();
-        roles.extend(given.into_iter().filter_map(|(role, term)| Some((role, term?))));
+        let roles = given.into_iter().filter_map(|(role, term)| Some((role, term?))).collect();
         let terms = Self { figure, from, roles, weight: parse(figure.weight.as_ref())? };
         terms.needed(Role::X)?;
         Ok(terms)
@@ -184,5 +183,5 @@ pub fn common_words(labels: &[String]) -> String {
     let is_in =
         |word: &str, label: &String| label.split(' ').any(|it| it.eq_ignore_ascii_case(word));
     let words = labels[0].split(' ').filter(|word| labels.iter().all(|label| is_in(word, label)));
-    capitalize(&Vec::from_iter(words).join(" "))
+    capitalize(&words.collect::<Vec<_>>().join(" "))
 }

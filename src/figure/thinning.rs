@@ -60,9 +60,10 @@ impl Thinner {
     pub fn new(summary: &PointSummary, aspect: f64) -> Self {
         let (panels, is_line) = (summary.panels.len() as f64, summary.form == Form::Lines);
         let rows = (MAX_DOTS / panels / aspect).sqrt();
-        let columns = match is_line {
-            true => (MAX_COLUMNS / panels / summary.series.len() as f64).min(2_000.0),
-            false => rows * aspect,
+        let columns = if is_line {
+            (MAX_COLUMNS / panels / summary.series.len() as f64).min(2_000.0)
+        } else {
+            rows * aspect
         };
         let grid = [(0, columns), (1, rows)].map(|(axis, count)| {
             let is_log = summary.figure.log_axes()[axis];

@@ -1,9 +1,7 @@
 //! Rejects combinations of keys that make no sense.
 
 use super::keys::Figure;
-use super::marks::{
-    Mark, {self},
-};
+use super::marks::{self, Mark};
 use super::terms::Role;
 use super::{Expressions, Log};
 use crate::error::Result;

@@ -86,8 +86,8 @@ pub fn insert_zeros<'a>(
         };
         let mut previous = None;
         answer.for_each_row(|cells| {
-            let (keys, mut before) = (&cells[..x], Vec::new());
-            before.extend(tail(previous.take_if(|(earlier, _)| earlier != keys)));
+            let keys = &cells[..x];
+            let mut before = tail(previous.take_if(|(earlier, _)| earlier != keys));
             if let Some(index) = grid.index(&cells[x]) {
                 let first = match previous.replace((keys.to_vec(), index)) {
                     Some((_, earlier)) => earlier + 1,

@@ -31,9 +31,14 @@ pub fn assert_says(text: &str, phrases: &[&str]) {
 /// The report without its charts.
 fn prose(lab: &Lab) -> String {
     let page = lab.read("results/c/report.html");
-    let page = String::from_iter(page.split("<div class=\"narrow\">").map(|part| {
-        part.split_once("</figure>").filter(|_| part.starts_with("<h4>")).map_or(part, |it| it.1)
-    }));
+    let page: String = page
+        .split("<div class=\"narrow\">")
+        .map(|part| {
+            part.split_once("</figure>")
+                .filter(|_| part.starts_with("<h4>"))
+                .map_or(part, |it| it.1)
+        })
+        .collect();
     page.split("<svg").map(|part| part.rsplit("</svg>").next().unwrap()).collect()
 }
 
@@ -225,7 +230,7 @@ fn the_largest_experiments_give_small_charts() {
 #[test]
 fn many_experiments_are_compared_with_every_name() {
     let experiments = |number: u32, keys: &str| {
-        String::from_iter((1..=number).map(|n| format!("[dice.d{n}]\nfaces = '1..{n}'\n{keys}\n")))
+        (1..=number).map(|n| format!("[dice.d{n}]\nfaces = '1..{n}'\n{keys}\n")).collect::<String>()
     };
     for (number, keys) in [(9, "count = '1..2'"), (20, "count = '1..2'"), (40, "count = 1")] {
         let lab = run_with_charts(&experiments(number, keys));

@@ -60,11 +60,11 @@ fn a_list_for_y_gives_a_series_each() {
         "{JEWELS}[figure.f]\nfrom = 'j/starts'\nwhere = \"strategy = 'bfs'\"\nx = 'optimal_length'\n\
          y = ['mean(stored)', 'mean(expanded)']"
     ));
-    let by_length =
-        Vec::from_iter(lab.table("j/by_length").into_iter().filter(|it| it["strategy"] == "bfs"));
+    let by_length: Vec<_> =
+        lab.table("j/by_length").into_iter().filter(|it| it["strategy"] == "bfs").collect();
     let means = ["mean_stored", "mean_expanded"].map(|name| column(&by_length, name)).concat();
     let drawn = numbers(&lab, "f", "y");
-    assert_eq!(Vec::from_iter(drawn.iter().map(|y| format!("{y:.4}"))), means);
+    assert_eq!(drawn.iter().map(|y| format!("{y:.4}")).collect::<Vec<_>>(), means);
     assert_eq!(lab.table("figures/f")[0]["measure"], "mean(stored)");
     let texts = texts(&lab, "figures/f");
     assert!(
@@ -113,8 +113,9 @@ fn stacks_and_shares_add_up() {
         "{DICE}[figure.f]\nfrom = 'd/sets'\nmark = 'bars'\nx = 'dice_count'\nseries = 'die_1 > 2 as high'\nshare = true\n\
          [figure.g]\nlike = 'f'\nstack = true"
     ));
-    let rounded =
-        |name| Vec::from_iter(numbers(&lab, name, "y").iter().map(|y| (y * 10.0).round() / 10.0));
+    let rounded = |name| {
+        numbers(&lab, name, "y").iter().map(|y| (y * 10.0).round() / 10.0).collect::<Vec<_>>()
+    };
     assert_eq!(rounded("f"), [14.3, 85.7, 14.3, 85.7]);
     assert_eq!(rounded("g"), [33.3, 33.3, 66.7, 66.7]);
     assert_says(&words(&lab, "figures/g"), &["Share of the sets (%)", "90 100"]);
@@ -284,7 +285,7 @@ fn a_key_that_makes_no_sense_is_an_error_before_any_sweep() {
         ("mark = 'bars'\nstack = true\nlog = 'y'", "do not add up"),
         ("guides = [{ y = 'pow(9, z)' }]", "there is no column `z`"),
         ("guides = [{ x = 1, y = 2 }]", "either `x` or `y`"),
-        ("guides = [{ x = 1, lable = 'a' }]", "label"),
+        ("guides = [{ x = 1, lable = 'a' }]", "did you mean `label`?"),
         ("guides = [7]", "curly brackets"),
         ("colours = { 2 = 'red' }", "is not a colour"),
         ("font_size = 0", "from 4 to 36"),

@@ -159,7 +159,7 @@ fn only_redraws_one_figure_and_plot_all_even_without_their_source() {
             lab.run("plot results/c").exits(0).err.contains("has gone"),
             gone.ends_with("csv")
         );
-        assert_eq!(figure_files(&lab), Vec::from_iter(before.keys().cloned()));
+        assert_eq!(figure_files(&lab), before.keys().cloned().collect::<Vec<_>>());
         assert_eq!(texts(&lab, "figures/g")[0], "New");
     }
     assert_eq!(figure_csv(&lab, "f").as_bytes(), before["f.csv"]);

@@ -148,12 +148,14 @@ fn padded([low, high]: [f64; 2], is_exact: [bool; 2], min_margin: f64) -> [f64; 
     let margin = ((high - low) * 0.035).max(min_margin);
     let is_point = high - low <= high.abs().max(low.abs()) * 1e-12 + 1e-280;
     let [below, above] = is_exact.map(|is_exact| if is_exact { 0.0 } else { margin });
-    match is_point {
-        true if low == 0.0 && is_exact[0] => [0.0, 1.0],
-        true => [-1.0, 1.0].map(|side| {
+    if !is_point {
+        [low - below, high + above]
+    } else if low == 0.0 && is_exact[0] {
+        [0.0, 1.0]
+    } else {
+        [-1.0, 1.0].map(|side| {
             low + side * (low.abs() * 0.1).max(if low.abs() < 1e-270 { 1.0 } else { min_margin })
-        }),
-        false => [low - below, high + above],
+        })
     }
 }
 
@@ -201,9 +203,8 @@ fn logarithmic(numbers: NumericScale, max_ticks: f64, is_slide: bool) -> Ticks {
         .take_while(|&power| power <= high + 1e-9);
     let ticks =
         powers.flat_map(|power| multiples.iter().map(move |times| times * libm::pow(10.0, power)));
-    let ticks = Vec::from_iter(
-        ticks.filter(|&tick| (first - 1e-9..=high + 1e-9).contains(&libm::log10(tick))),
-    );
+    let ticks: Vec<_> =
+        ticks.filter(|&tick| (first - 1e-9..=high + 1e-9).contains(&libm::log10(tick))).collect();
     if ticks.len() < 3 && high - first < 1.0 {
         return (
             [low, high],
@@ -215,10 +216,14 @@ fn logarithmic(numbers: NumericScale, max_ticks: f64, is_slide: bool) -> Ticks {
         if is_slide { (1e-3..1e15).contains(tick) } else { (1e-3..=1e4).contains(tick) }
     };
     let are_plain = ticks.iter().all(is_plain);
-    let text = |tick: f64| match are_plain || is_slide && is_plain(&tick) {
-        true if is_slide && tick >= 1e3 => format_with_suffix(tick, tick, tick),
-        true => format_decimal(tick, places_of(tick)),
-        false => format_scientific(tick, tick),
+    let text = |tick: f64| {
+        if !(are_plain || is_slide && is_plain(&tick)) {
+            format_scientific(tick, tick)
+        } else if is_slide && tick >= 1e3 {
+            format_with_suffix(tick, tick, tick)
+        } else {
+            format_decimal(tick, places_of(tick))
+        }
     };
     let zero = has_zero.then(|| (0.0, "0".to_owned()));
     (
@@ -296,7 +301,7 @@ fn format_scientific(number: f64, step: f64) -> String {
     let raise = |c: char| {
         c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻')
     };
-    let raised = String::from_iter((power as i32).to_string().chars().map(raise));
+    let raised: String = (power as i32).to_string().chars().map(raise).collect();
     match format_decimal(number / unit, places_of(step / unit)).as_str() {
         "1" => format!("10{raised}"),
         times => format!("{times}×10{raised}"),

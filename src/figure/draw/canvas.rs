@@ -106,7 +106,7 @@ impl Canvas<'_> {
         width: f64,
         dashes: &'static [f64],
     ) {
-        let points = Vec::from_iter(points);
+        let points: Vec<_> = points.into_iter().collect();
         self.add_line_obstacle(&points);
         let stroke = Stroke { colour, width, dashes };
         self.shapes.push(Shape::Lines { pieces: vec![points], stroke });
@@ -142,9 +142,10 @@ impl Canvas<'_> {
 
     pub fn marker(&mut self, pen: Pen, at: At, radius: f64, is_hollow: bool) {
         let corners = pen.marker(at, radius);
-        match is_hollow {
-            true => self.shape(&corners, WHITE, pen.colour, 2.0, &[]),
-            false => self.polygon(corners, pen.colour, 1.0),
+        if is_hollow {
+            self.shape(&corners, WHITE, pen.colour, 2.0, &[]);
+        } else {
+            self.polygon(corners, pen.colour, 1.0);
         }
         self.add_obstacle(Area::round(at, radius * 1.2, radius * 1.2));
     }
@@ -162,9 +163,11 @@ impl Canvas<'_> {
     fn split_around_texts(&self, line: &[At]) -> Vec<Vec<At>> {
         let mut pieces = vec![Vec::from(&line[..1])];
         for segment in line.windows(2).map(|pair| [pair[0], pair[1]]) {
-            let mut gaps = Vec::from_iter(
-                self.texts.iter().filter_map(|text| text.expanded(2.0, 1.0).clip(segment)),
-            );
+            let mut gaps: Vec<_> = self
+                .texts
+                .iter()
+                .filter_map(|text| text.expanded(2.0, 1.0).clip(segment))
+                .collect();
             gaps.sort_by(|a, b| a[0].total_cmp(&b[0]));
             let mut reached = 0.0;
             for [start, end] in gaps.into_iter().chain([[1.0, f64::MAX]]) {
@@ -201,9 +204,10 @@ impl Canvas<'_> {
             Anchor::End => length,
         };
         let (x, y) = text.position;
-        match text.is_rotated {
-            true => Area::between((x - half, y + before), (x + half, y + before - length)),
-            false => Area::between((x - before, y - half), (x - before + length, y + half)),
+        if text.is_rotated {
+            Area::between((x - half, y + before), (x + half, y + before - length))
+        } else {
+            Area::between((x - before, y - half), (x - before + length, y + half))
         }
     }
 

@@ -45,24 +45,25 @@ impl FittedAxis {
         let pitch = space.length / names.len() as f64;
         if even.is_none() && !canvas.page.is_tidy {
             let longest = names.iter().max_by_key(|name| name.len()).map_or("", String::as_str);
-            return Err(match pitch < size * LINE_HEIGHT {
-                true => no_room_error(
+            return Err(if pitch < size * LINE_HEIGHT {
+                no_room_error(
                     format!(
                         "an axis has no room to name {} values",
                         with_thousands_separators(names.len())
                     ),
                     "keep fewer with `where`, or with `sort` and `limit` in a [table]",
-                ),
-                false => no_room_error(
+                )
+            } else {
+                no_room_error(
                     format!("an axis has no room for the name {:?}", excerpt(longest)),
                     "shorten it with `labels`",
-                ),
+                )
             });
         }
         let is_horizontal = space.side == Side::Bottom && !may_rotate;
         let ends = [names.first(), names.last()].into_iter().flatten();
         let extent = if is_horizontal {
-            canvas.fonts.max_width(&Vec::from_iter(ends.cloned()), size) + size * 1.2
+            canvas.fonts.max_width(&ends.cloned().collect::<Vec<_>>(), size) + size * 1.2
         } else {
             size * 1.25
         };

@@ -182,7 +182,7 @@ impl<'a> Frame<'a> {
 
     /// Whether bars stand side by side in a category. They need not if no two series share one.
     pub fn has_grouped_series(&self) -> bool {
-        let mut xs = Vec::from_iter(self.panel.points().map(|point| point.x));
+        let mut xs: Vec<_> = self.panel.points().map(|point| point.x).collect();
         xs.sort_by(f64::total_cmp);
         !self.chart.is_stacked && xs.windows(2).any(|pair| pair[0] == pair[1])
     }
@@ -250,9 +250,10 @@ impl<'a> Frame<'a> {
         for ((x, y), lines) in self.ticks(Side::Bottom) {
             canvas.line([(x, y), (x, y + TICK_LENGTH)], SOFT_INK, 2.0);
             let middle = y + gap + lines.len() as f64 * size * LINE_HEIGHT / 2.0;
-            let template = match self.bottom.is_rotated {
-                true => Text::new("", size, (x, y + gap + 1.0)).anchored(Anchor::End).rotated(),
-                false => Text::new("", size, (x, middle)),
+            let template = if self.bottom.is_rotated {
+                Text::new("", size, (x, y + gap + 1.0)).anchored(Anchor::End).rotated()
+            } else {
+                Text::new("", size, (x, middle))
             };
             canvas.write_lines(lines, &template);
         }

@@ -107,9 +107,8 @@ impl Frame<'_> {
 
     /// Writes each guide's label beside it, as near its end as fits. Returns whether all fitted.
     pub fn label_guides(&self, canvas: &mut Canvas) -> bool {
-        let polylines = Vec::from_iter(
-            self.panel.guides.iter().map(|guide| self.clipped_polylines(&guide.points)),
-        );
+        let polylines: Vec<_> =
+            self.panel.guides.iter().map(|guide| self.clipped_polylines(&guide.points)).collect();
         polylines.iter().flatten().for_each(|piece| canvas.add_line_obstacle(piece));
         self.panel.guides.iter().zip(polylines).all(|(guide, pieces)| {
             let words = guide.label.trim();

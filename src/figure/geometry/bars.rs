@@ -26,9 +26,10 @@ impl Geometry for Bars {
         for (point, pen, slot) in frame.slots(WIDTH) {
             let Some(top) = point.top() else { continue };
             let middle = if point.edges.is_some() { point.x } else { slot[0].midpoint(slot[1]) };
-            match frame.panel.y.is_log() {
-                true => draw_dot(canvas, frame, point, pen, middle),
-                false => draw_bar(canvas, frame, point, pen, slot),
+            if frame.panel.y.is_log() {
+                draw_dot(canvas, frame, point, pen, middle);
+            } else {
+                draw_bar(canvas, frame, point, pen, slot);
             }
             if !frame.panel.y.is_log() {
                 frame.mark_if_cut(canvas, slot, top);
@@ -52,17 +53,16 @@ impl Geometry for Bars {
             } else {
                 pen.colour
             }));
-            let is_written = match is_cut(frame.panel, point) {
-                true if !frame.is_horizontal => {
-                    canvas.write_if_clear(vec![beyond_bar_end(frame, point, slot, text)])
-                        || !frame.panel.y.is_log()
-                            && canvas.write_within(inside.rotated(), bar.expanded(6.0, 0.0))
-                }
-                false if frame.chart.is_stacked => canvas.write_within(inside, bar),
-                _ => {
-                    together.push((point, slot));
-                    true
-                }
+            let is_clipped = is_cut(frame.panel, point);
+            let is_written = if is_clipped && !frame.is_horizontal {
+                canvas.write_if_clear(vec![beyond_bar_end(frame, point, slot, text)])
+                    || !frame.panel.y.is_log()
+                        && canvas.write_within(inside.rotated(), bar.expanded(6.0, 0.0))
+            } else if !is_clipped && frame.chart.is_stacked {
+                canvas.write_within(inside, bar)
+            } else {
+                together.push((point, slot));
+                true
             };
             if label.is_needed && !is_written {
                 canvas.unplaced_labels.push(label.words.clone());
@@ -74,11 +74,10 @@ impl Geometry for Bars {
     }
 
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
-        match chart.panels[0].y.is_log() {
-            true => {
-                canvas.marker(series.pen, area.middle(), canvas.page.marker_radius * 1.1, false)
-            }
-            false => canvas.rectangle(area, series.pen.colour),
+        if chart.panels[0].y.is_log() {
+            canvas.marker(series.pen, area.middle(), canvas.page.marker_radius * 1.1, false);
+        } else {
+            canvas.rectangle(area, series.pen.colour);
         }
     }
 }
@@ -159,10 +158,12 @@ fn beyond_bar_end(frame: &Frame, point: &Point, [start, end]: [f64; 2], mut text
     let is_dot = frame.panel.y.is_log();
     let height = point.y_values().fold(if is_dot { f64::MIN } else { 0.0 }, f64::max);
     let (x, y) = frame.position(start.midpoint(end), height);
-    let clearance = match is_dot {
-        true if point.y.is_some_and(|y| y < frame.panel.y.span()[0]) => 26.0,
-        true => frame.chart.page.marker_radius * 1.3 + 6.0,
-        false => 6.0,
+    let clearance = if !is_dot {
+        6.0
+    } else if point.y.is_some_and(|y| y < frame.panel.y.span()[0]) {
+        26.0
+    } else {
+        frame.chart.page.marker_radius * 1.3 + 6.0
     };
     if frame.is_horizontal {
         text.position = (x + clearance + 4.0, y);

@@ -69,8 +69,9 @@ impl Geometry for Boxes {
 
 /// The inside of a box of this colour, and its edge.
 fn box_colours(canvas: &Canvas, colour: Colour) -> (Colour, Colour) {
-    match canvas.page.is_grey {
-        true => (blend(colour, WHITE, 0.35), INK),
-        false => (blend(colour, WHITE, 0.6), colour),
+    if canvas.page.is_grey {
+        (blend(colour, WHITE, 0.35), INK)
+    } else {
+        (blend(colour, WHITE, 0.6), colour)
     }
 }

@@ -57,7 +57,7 @@ impl Geometry for Heat {
         let cells = frame.panel.points().filter_map(|point| Some((point, cell(frame, point)?)));
         frame.write_together(
             canvas,
-            &Vec::from_iter(cells),
+            &cells.collect::<Vec<_>>(),
             |canvas, _, (area, colour), mut text| {
                 text.position = area.middle();
                 canvas.fits_in(&text, area).then(|| text.coloured(text_colour_on(colour)))

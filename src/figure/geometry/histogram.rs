@@ -88,7 +88,7 @@ impl Geometry for Histogram {
         })?;
         // The bins' width is later inferred from the smallest gap between two, so some full-width
         // bin must have a neighbour.
-        let mut filled = Vec::from_iter(totals.values().flat_map(BTreeMap::keys).copied());
+        let mut filled: Vec<_> = totals.values().flat_map(BTreeMap::keys).copied().collect();
         filled.retain(|bin| !INFINITE_BINS.contains(bin));
         filled.sort_unstable();
         filled.dedup();
@@ -101,9 +101,10 @@ impl Geometry for Histogram {
         let mut table = table_like(&counts, |table| {
             for (keys, totals) in totals {
                 for (bin, total) in totals {
-                    let middle = match INFINITE_BINS.contains(&bin) {
-                        true => bin as f64 * f64::INFINITY,
-                        false => value_at(bins.middle(bin), is_log),
+                    let middle = if INFINITE_BINS.contains(&bin) {
+                        bin as f64 * f64::INFINITY
+                    } else {
+                        value_at(bins.middle(bin), is_log)
                     };
                     table.add(&[&keys[..], &[middle, total].map(Value::from_f64)].concat())?;
                 }
@@ -126,7 +127,7 @@ impl Geometry for Histogram {
         let points = panels.iter_mut().flatten().flat_map(|series| &mut series.points);
         let (infinite, points): (Vec<_>, Vec<_>) = points.partition(|point| point.x.is_infinite());
         infinite.into_iter().for_each(|point| point.edges = Some([point.x; 2]));
-        let mut all = Vec::from_iter(points.iter().map(|point| along(point.x, is_log)));
+        let mut all: Vec<_> = points.iter().map(|point| along(point.x, is_log)).collect();
         all.sort_by(f64::total_cmp);
         all.dedup();
         let (mut width, last_width) = widths(&all);
@@ -152,11 +153,10 @@ impl Geometry for Histogram {
     }
 
     fn draw(&self, canvas: &mut Canvas, frame: &Frame) {
-        match is_overlaid(frame.chart) {
-            true => {
-                frame.panel.series.iter().for_each(|series| draw_outline(canvas, frame, series))
-            }
-            false => Bars.draw(canvas, frame),
+        if is_overlaid(frame.chart) {
+            frame.panel.series.iter().for_each(|series| draw_outline(canvas, frame, series));
+        } else {
+            Bars.draw(canvas, frame);
         }
     }
 
@@ -255,7 +255,7 @@ fn draw_outline(canvas: &mut Canvas, frame: &Frame, series: &Series) {
     let corners = |bin: &Point| frame.bar_top(edges(bin), bin.y.unwrap_or(0.0));
     let floor = frame.position(0.0, 0.0).1;
     for bins in series.points.chunk_by(|a, b| corners(b)[0].0 - corners(a)[1].0 < 0.5) {
-        let tops = Vec::from_iter(bins.iter().flat_map(corners));
+        let tops: Vec<_> = bins.iter().flat_map(corners).collect();
         let outline =
             [&[(tops[0].0, floor)], &tops[..], &[(tops[tops.len() - 1].0, floor)]].concat();
         canvas.polygon(outline.clone(), series.pen.colour, 0.18);

@@ -85,7 +85,7 @@ fn draw_band(canvas: &mut Canvas, frame: &Frame, series: &Series) {
         let edge = |end: usize| {
             points.iter().filter_map(move |point| Some(frame.position(point.x, point.band?[end])))
         };
-        let mut corners = Vec::from_iter(edge(0).chain(edge(1).rev()));
+        let mut corners: Vec<_> = edge(0).chain(edge(1).rev()).collect();
         if let [(x, low), (_, high)] = corners[..] {
             corners = Area::between((x - 12.0, low), (x + 12.0, high)).outline().into();
         }
@@ -101,9 +101,12 @@ fn draw_line(canvas: &mut Canvas, frame: &Frame, series: &Series) {
     let is_dense =
         has_markers && series.points.len() as f64 > frame.area.width() / page.marker_radius;
     let width = if is_dense { page.line_width * 0.7 } else { page.line_width };
-    let is_apart = |a: At, b: At| match is_dense {
-        true => (a.0 - b.0).abs() >= page.marker_radius * 16.0,
-        false => (a.0 - b.0).abs().max((a.1 - b.1).abs()) >= page.marker_radius * 2.6,
+    let is_apart = |a: At, b: At| {
+        if is_dense {
+            (a.0 - b.0).abs() >= page.marker_radius * 16.0
+        } else {
+            (a.0 - b.0).abs().max((a.1 - b.1).abs()) >= page.marker_radius * 2.6
+        }
     };
     let mut marked: Option<At> = None;
     for points in unbroken_runs(frame, series) {

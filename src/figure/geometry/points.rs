@@ -52,11 +52,10 @@ impl Geometry for Scatter {
     }
 
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
-        match chart.is_crowded {
-            true => canvas.dots([area.middle()], series.pen.colour, DOT_DIAMETER * 2.0),
-            false => {
-                canvas.marker(series.pen, area.middle(), canvas.page.marker_radius * 1.1, false)
-            }
+        if chart.is_crowded {
+            canvas.dots([area.middle()], series.pen.colour, DOT_DIAMETER * 2.0);
+        } else {
+            canvas.marker(series.pen, area.middle(), canvas.page.marker_radius * 1.1, false);
         }
     }
 }

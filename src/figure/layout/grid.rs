@@ -145,10 +145,9 @@ impl<'a> Grid<'a> {
         let bottom = canvas.wrapped_heading(bottom, page.label_size, self.area.width() * 0.85);
         self.area.bottom -= label_depth(bottom.len(), page.label_size);
         let label = |panel| &self.axis(panel, Side::Left).label;
-        let groups = Vec::from_iter(
-            panels
-                .chunk_by(|a, b| self.axis(a, Side::Left).label == self.axis(b, Side::Left).label),
-        );
+        let groups: Vec<_> = panels
+            .chunk_by(|a, b| self.axis(a, Side::Left).label == self.axis(b, Side::Left).label)
+            .collect();
         let left_size = if groups.len() > 1 { page.small_text_size(19.0) } else { page.label_size };
         let room = ((self.area.height() - 2.0 * page.tick) / groups.len() as f64).max(left_size);
         let mut left = Vec::new();
@@ -225,7 +224,7 @@ impl<'a> Grid<'a> {
         let title_size = page.text_sizes().find(fits).unwrap_or(page.small_text_size(17.0));
         let title =
             |panel: &Panel| canvas.wrapped_heading(&panel.title, title_size, width.max(title_size));
-        let titles = Vec::from_iter(panels.iter().map(title));
+        let titles: Vec<_> = panels.iter().map(title).collect();
         let title_depth = label_depth(titles.iter().map(Vec::len).max().unwrap_or(0), title_size);
         let above = title_depth.max(size * 0.6) + self.headroom();
         let [ticks, between] =
@@ -240,11 +239,16 @@ impl<'a> Grid<'a> {
             let mut tops =
                 panel.points().filter(|it| it.label.is_some()).filter_map(Point::top).peekable();
             let is_above = tops.peek().is_some() && !self.chart.is_stacked;
-            match tops.any(|top| top > panel.y.span()[1] + 1e-9 && self.chart.form().has_height()) {
-                _ if self.is_horizontal || self.chart.colour_scale.is_some() => 0.0,
-                true => 1.3,
-                false if is_above => 0.6,
-                false => 0.0,
+            let is_cut =
+                tops.any(|top| top > panel.y.span()[1] + 1e-9 && self.chart.form().has_height());
+            if self.is_horizontal || self.chart.colour_scale.is_some() {
+                0.0
+            } else if is_cut {
+                1.3
+            } else if is_above {
+                0.6
+            } else {
+                0.0
             }
         };
         let share = self.chart.panels.iter().map(share).fold(0.0, f64::max);
@@ -323,9 +327,10 @@ impl<'a> Grid<'a> {
 fn overhangs(canvas: &Canvas, axes: &[FittedAxis], length: f64) -> [f64; 2] {
     let ticks = axes.iter().flat_map(|axis| axis.ticks.iter().map(move |tick| (axis, tick)));
     ticks.fold([0.0, canvas.page.marker_radius], |[before, after], (axis, (value, lines))| {
-        let width = match axis.is_rotated {
-            true => lines.len() as f64 * axis.text_size,
-            false => canvas.fonts.max_width(lines, axis.text_size),
+        let width = if axis.is_rotated {
+            lines.len() as f64 * axis.text_size
+        } else {
+            canvas.fonts.max_width(lines, axis.text_size)
         };
         let along = axis.fraction(*value) * length;
         [before.max(width / 2.0 - along), after.max(width / 2.0 - (length - along))]

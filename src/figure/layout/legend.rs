@@ -160,7 +160,7 @@ fn named_ends<'p>(canvas: &Canvas, panel: &'p Panel) -> Vec<(&'p Series, At, Vec
 /// The margin that [`draw_line_ends`] needs, or `None` if a legend suits the chart better.
 pub fn line_ends_width(canvas: &Canvas, chart: &Chart, area: Area) -> Option<f64> {
     let page = canvas.page;
-    let ends = Vec::from_iter(chart.panels.iter().map(|panel| named_ends(canvas, panel)));
+    let ends: Vec<_> = chart.panels.iter().map(|panel| named_ends(canvas, panel)).collect();
     let room = (area.height() - 130.0) / chart.panels.len() as f64 - 40.0;
     let fits = |ends: &Vec<(_, _, Vec<String>)>| {
         ends.len() <= MAX_LINES
@@ -189,7 +189,7 @@ pub fn draw_line_ends(canvas: &mut Canvas, frame: &Frame) {
         .iter()
         .map(|(_, (x, y), lines)| (frame.position(*x, *y).1, lines.len() as f64 * page.tick * 1.2));
     let label_ys =
-        separate(&Vec::from_iter(heights), top - page.tick * 0.6, bottom + page.tick * 0.6);
+        separate(&heights.collect::<Vec<_>>(), top - page.tick * 0.6, bottom + page.tick * 0.6);
     for ((series, (x, y), lines), label_y) in ends.iter().zip(label_ys) {
         let (x, y) = frame.position(*x, *y);
         // Dotted, so that it is not taken for more of the line.
@@ -209,10 +209,13 @@ pub fn draw_line_ends(canvas: &mut Canvas, frame: &Frame) {
 /// overlap. Returns their centres.
 fn separate(wanted: &[(f64, f64)], top: f64, bottom: f64) -> Vec<f64> {
     let mut free = top;
-    let mut middles = Vec::from_iter(wanted.iter().map(|&(middle, height)| {
-        free = (middle - height / 2.0).max(free) + height;
-        free - height / 2.0
-    }));
+    let mut middles: Vec<_> = wanted
+        .iter()
+        .map(|&(middle, height)| {
+            free = (middle - height / 2.0).max(free) + height;
+            free - height / 2.0
+        })
+        .collect();
     let mut limit = bottom;
     for (middle, &(_, height)) in middles.iter_mut().zip(wanted).rev() {
         *middle = middle.min(limit - height / 2.0);

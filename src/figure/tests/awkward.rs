@@ -50,9 +50,10 @@ fn figure(random: &mut Random, mark: Mark, has_text: bool, max_pieces: usize) ->
     };
     let is_scale = [!properties.is_categorical[0] && !has_text, !properties.is_categorical[1]];
     let is_log = [is_scale[0] && random.one_in(5), is_scale[1] && random.one_in(5)];
-    let ranges: &[_] = match is_log[1] {
-        true => &[[0.001, 0.002], [1.0, 1e9]],
-        false => &[[0.0, 10.0], [0.0, 0.002], [-5.0, 1e9]],
+    let ranges: &[_] = if is_log[1] {
+        &[[0.001, 0.002], [1.0, 1e9]]
+    } else {
+        &[[0.0, 10.0], [0.0, 0.002], [-5.0, 1e9]]
     };
     figure.log = Some(Log::of(is_log[0], is_log[1]));
     figure.y_range = (is_scale[1] && random.one_in(6)).then(|| range(random.pick(ranges)));

@@ -49,6 +49,7 @@ fn assert_legible(svg: &str, size: ChartSize, min_points: f64) {
     let tree = Fonts::default().parse(svg).unwrap();
     let mut texts = Vec::new();
     collect_text_bounds(tree.root(), &mut texts);
+    assert!(!texts.is_empty());
     for (index, (words, ink)) in texts.iter().enumerate() {
         let page = tree.size();
         assert!(
@@ -80,9 +81,9 @@ fn range(ends: [f64; 2]) -> Range {
 fn very_many_points_look_as_all_of_them_would() {
     let mut random = Random::new(2);
     let mut normal = || (0..6).map(|_| random.int(0..=100_000)).sum::<i64>();
-    let points = Vec::from_iter((0..200_000).map(|_| (normal(), normal())));
+    let points: Vec<_> = (0..200_000).map(|_| (normal(), normal())).collect();
     let both = range([0.0, 600_000.0]);
-    let figure = Figure::default().mark(marks::POINTS).x("a").y("b").x_range(both).y_range(both);
+    let figure = Figure::default().mark(Mark::Points).x("a").y("b").x_range(both).y_range(both);
     let rows = points
         .iter()
         .map(|&(x, y)| [Value::Integer(x), Value::Integer(y), Value::Empty, Value::Empty]);
@@ -90,9 +91,12 @@ fn very_many_points_look_as_all_of_them_would() {
     // The axes are one path: down the left, and along the bottom.
     let document = roxmltree::Document::parse(&thinned).unwrap();
     let corners = |node: roxmltree::Node| {
-        Some(Vec::from_iter(
-            node.attribute("d")?.split(['M', ' ']).filter_map(|it| it.parse::<i64>().ok()),
-        ))
+        Some(
+            node.attribute("d")?
+                .split(['M', ' '])
+                .filter_map(|it| it.parse::<i64>().ok())
+                .collect::<Vec<_>>(),
+        )
     };
     let [left, top, _, bottom, right, _] =
         document.descendants().filter_map(corners).find(|it| it.len() == 6).unwrap()[..]
@@ -111,17 +115,16 @@ fn very_many_points_look_as_all_of_them_would() {
         .filter_map(|node| node.attribute("d"))
         .find(|it| it.starts_with('m'))
         .unwrap();
-    let unthinned = thinned.replace(dots, &String::from_iter(points.iter().map(dot)));
+    let unthinned = thinned.replace(dots, &points.iter().map(dot).collect::<String>());
     assert!(thinned.len() * 3 < unthinned.len());
     let [thinned, unthinned] = [&thinned, &unthinned].map(|svg| {
         let png = convert(svg, ChartFormat::Png, &Fonts::default()).unwrap();
-        Vec::from_iter(
-            resvg::tiny_skia::Pixmap::decode_png(&png)
-                .unwrap()
-                .pixels()
-                .iter()
-                .map(|it| it.red() < 128),
-        )
+        resvg::tiny_skia::Pixmap::decode_png(&png)
+            .unwrap()
+            .pixels()
+            .iter()
+            .map(|it| it.red() < 128)
+            .collect::<Vec<_>>()
     });
     let differing = thinned.iter().zip(&unthinned).filter(|(a, b)| a != b).count();
     assert!(differing * 25 < unthinned.iter().filter(|&&is_inked| is_inked).count(), "{differing}");
@@ -129,7 +132,7 @@ fn very_many_points_look_as_all_of_them_would() {
 
 #[test]
 fn a_page_full_of_points_stays_under_two_megabytes() {
-    let figure = Figure::default().mark(marks::POINTS).x("a").y("b").size(ChartSize::Page);
+    let figure = Figure::default().mark(Mark::Points).x("a").y("b").size(ChartSize::Page);
     let mut random = Random::new(4);
     let rows = (0..1_000_000).map(|_| {
         [
@@ -168,7 +171,7 @@ fn lines(svg: &str, colour: &str) -> Vec<Vec<[f64; 2]>> {
     let pieces =
         paths.filter_map(|node| node.attribute("d")).flat_map(|steps| steps.split('M').skip(1));
     let corners = |piece: &str| {
-        let numbers = Vec::from_iter(piece.split(' ').filter_map(|it| it.parse::<f64>().ok()));
+        let numbers: Vec<_> = piece.split(' ').filter_map(|it| it.parse::<f64>().ok()).collect();
         numbers.as_chunks().0.to_vec()
     };
     pieces.map(corners).collect()
@@ -192,10 +195,13 @@ fn a_line_joins_only_names_that_have_an_order() {
         let rows = names.map(|name| {
             [name.into(), Value::Integer(name.len() as i64), Value::Empty, Value::Empty]
         });
-        !lines(&svg(&figure.mark(marks::LINE).x("a").y("b"), rows).unwrap(), "#0072B2").is_empty()
+        !lines(&svg(&figure.mark(Mark::Line).x("a").y("b"), rows).unwrap(), "#0072B2").is_empty()
     };
     let words = ["easy", "medium", "hard"];
-    let order = crate::table::Labels::from_iter(words.map(|it| (it.to_owned(), it.to_owned())));
+    let order = words
+        .into_iter()
+        .map(|word| (word.to_owned(), word.to_owned()))
+        .collect::<crate::table::Labels>();
     assert!(joins(["1..4", "1..6", "1..10"], Figure::default()));
     assert!(joins(words, Figure::default().labels(order)));
     assert!(!joins(words, Figure::default()));
@@ -239,7 +245,7 @@ fn a_label_is_nearest_to_its_own_point_or_tied_to_it() {
     let mut random = Random::new(11);
     let (mut near, mut tied) = (0, 0);
     for round in 0..20 {
-        let figure = Figure::default().mark(marks::POINTS).x("a").y("b").text("s");
+        let figure = Figure::default().mark(Mark::Points).x("a").y("b").text("s");
         let row = |n: usize| {
             let words = if n < 15 { format!("w{n}").into() } else { Value::Empty };
             [
