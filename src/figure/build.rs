@@ -6,9 +6,8 @@ use super::chart::{
     Axis, Chart, ColourScale, Label, NumericScale, Panel, Point, Scale, Series, Spacing,
     finite_min_max, min_max,
 };
-use super::draw::axis::format_value;
+use super::draw::numbers::format_value;
 use super::geometry;
-use super::guides::LinearFit;
 use super::key_types::{Log, Reach};
 use super::marks::Form;
 use super::page::Page;
@@ -17,6 +16,7 @@ use super::style::{Colour, Pen};
 use super::summary::{AXES, Omission, PointRow, PointSummary};
 use super::terms::{Role, is_text};
 use super::thinning::{MAX_UNTHINNED, Thinner};
+use super::trend::LinearFit;
 use crate::error::Result;
 use crate::query::Value;
 use crate::results::CellType;

@@ -9,7 +9,8 @@
 //! 4. `layout` positions that on a page and writes SVG, with the primitives in `draw`.
 //! 5. `files` converts the SVG to PNG and PDF.
 //!
-//! Whatever differs between lines, bars and the other [`Mark`]s is in `geometry`.
+//! `render` runs the steps from the points to the SVG. Whatever differs between lines, bars and the
+//! other [`Mark`]s is in `geometry`.
 
 mod arrange;
 mod build;
@@ -30,10 +31,12 @@ mod palette;
 mod pdf;
 mod png;
 mod points;
+mod render;
 pub mod style;
 mod summary;
 mod terms;
 mod thinning;
+mod trend;
 mod validate;
 mod zeros;
 
@@ -42,8 +45,8 @@ mod tests;
 
 pub use arrange::{MAX_LINES, MAX_PANELS};
 pub use chart::{About, Axis, Chart, Panel, Point, Scale, Series, along, value_at};
-pub use draw::axis::{places_of, round_step};
-pub use files::{Drawn, Pictures, UserFigure, convert};
+pub use draw::numbers::{places_of, round_step};
+pub use files::{Pictures, convert};
 pub use font::Fonts;
 pub use key_types::{Colours, Constant, Expressions, Guide, Lines, Log, Notes, Range, Reach};
 pub use keys::{FOLDER, Figure, KeyReader};
@@ -52,4 +55,5 @@ pub use marks::Mark;
 pub use page::Page;
 pub use png::chunk as png_chunk;
 pub use points::Points;
+pub use render::{Drawn, UserFigure};
 pub use style::{Colour, Pen};

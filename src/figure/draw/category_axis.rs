@@ -1,7 +1,8 @@
 //! Fits a categorical axis, on which each value has a position and a name.
 
-use super::axis::{AxisSpace, FittedAxis, Side, round_step};
+use super::axis::{AxisSpace, FittedAxis, Side};
 use super::canvas::{Canvas, LINE_HEIGHT, no_room_error};
+use super::numbers::round_step;
 use crate::error::Result;
 use crate::figure::chart::{Scale, Spacing, parse_numbers};
 use crate::text::format::with_thousands_separators;

@@ -7,6 +7,7 @@ pub mod canvas;
 pub mod category_axis;
 pub mod frame;
 mod labels;
+pub mod numbers;
 pub mod shape;
 mod svg;
 mod wrap;

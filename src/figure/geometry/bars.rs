@@ -4,9 +4,9 @@
 use super::Geometry;
 use crate::figure::chart::{Chart, Label, Panel, Point, Series};
 use crate::figure::draw::area::Area;
-use crate::figure::draw::axis::format_value;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
+use crate::figure::draw::numbers::format_value;
 use crate::figure::draw::shape::{Anchor, Text};
 use crate::figure::style::{INK, Pen, WHITE, lightness, text_colour_on};
 

@@ -3,9 +3,9 @@
 use super::Geometry;
 use crate::figure::chart::{Chart, Label, Point, Series};
 use crate::figure::draw::area::{Area, At};
-use crate::figure::draw::axis::format_value;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
+use crate::figure::draw::numbers::format_value;
 use crate::figure::style::BACKDROP;
 
 /// A slope between categories means little, so up to this many points show their values.

@@ -1,9 +1,11 @@
 //! Lays a chart out on its page as SVG: the headings, notes and legend at the edges, and the panels
 //! in the rest. The primitives that it uses are in `draw/`.
 
+mod colour_bar;
 mod grid;
 mod legend;
 
+use self::colour_bar::ColourBar;
 use self::legend::GuideLabels;
 use super::chart::Chart;
 use super::draw::area::Area;
@@ -98,7 +100,7 @@ fn draw_panels(
     let ends = if columns == 1 { legend::line_ends_width(canvas, chart, area) } else { None };
     legend::draw_legend(canvas, chart, ends.is_some(), guide_labels, &mut area)?;
     area.right -= ends.unwrap_or(0.0);
-    let colour_bar = legend::ColourBar::new(canvas, chart, area.height() - 90.0);
+    let colour_bar = ColourBar::new(canvas, chart, area.height() - 90.0);
     area.right -= colour_bar.as_ref().map_or(0.0, |colour_bar| colour_bar.width);
     let frames = grid::lay_out(canvas, chart, columns, area)?;
     let geometry = geometry::of(chart.mark);
