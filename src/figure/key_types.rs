@@ -75,12 +75,6 @@ impl<T: AsRef<str>> From<Vec<T>> for Expressions {
     }
 }
 
-impl From<String> for SqlSource {
-    fn from(text: String) -> Self {
-        text.as_str().into()
-    }
-}
-
 /// One line of text, or a list.
 pub type Lines = Vec<String>;
 

@@ -12,7 +12,7 @@ use super::{Expressions, geometry, zeros};
 use crate::error::Result;
 use crate::query::{
     Catalog, QueryMode, QueryOptions, Seeds, Select, SqlSource, Table, Term, Value, answer_sql,
-    implicit_keys, is_seed,
+    implicit_keys, is_unordered,
 };
 use crate::results::CellType;
 use crate::table::Labels;
@@ -34,8 +34,8 @@ pub struct Points {
     pub(super) measures: Labels,
     /// Whether the order of the rows is deliberate, as in a user-defined table.
     pub(super) has_chosen_order: bool,
-    /// Whether `x` is a varied seed. Those are repeats, in no order.
-    pub(super) is_over_seeds: bool,
+    /// Whether `x` numbers things that have no order, such as seeds.
+    pub(super) has_unordered_x: bool,
 }
 
 /// The terms that the points are grouped by.
@@ -83,7 +83,7 @@ impl Figure {
         let mut points = Points::new(Table::default(), options.catalog);
         if mark == Mark::Line {
             for (terms, table) in all.iter().zip(&mut tables) {
-                zeros::insert_zeros(table, terms, &points.palette.factors)?;
+                zeros::insert_zeros(table, terms, &points.palette.factors, options.catalog)?;
             }
         }
         points.table = tables[0].clone();
@@ -94,7 +94,8 @@ impl Figure {
         points.why_empty = all.iter().flat_map(|it| &it.roles).filter_map(why_empty).collect();
         points.has_chosen_order = from.kind.is_none();
         let x = all[0].needed(Role::X)?;
-        points.is_over_seeds = from.columns.iter().any(|it| is_seed(it) && x.mentions(&it.name));
+        points.has_unordered_x =
+            from.columns.iter().any(|column| is_unordered(column) && x.mentions(&column.name));
         if tables.len() > 1 {
             points.combine(&ys, &mut tables)?;
         }
@@ -252,7 +253,7 @@ impl Points {
             why_empty: BTreeMap::new(),
             measures: Labels::default(),
             has_chosen_order: true,
-            is_over_seeds: false,
+            has_unordered_x: false,
         }
     }
 

@@ -241,7 +241,7 @@ impl<'a> PointSummary<'a> {
 
     /// Whether `x` has a meaningful order: numeric, or given by `labels`.
     pub fn is_ordered(&self) -> bool {
-        !self.points.is_over_seeds
+        !self.points.has_unordered_x
             && self.categories[0].as_ref().is_none_or(|names| {
                 let all = names.in_order();
                 let is_labelled = |name: &Value| {

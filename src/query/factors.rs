@@ -11,6 +11,7 @@ use super::table::Table;
 use super::value::Value;
 use crate::error::Result;
 use crate::results::format::{EXPERIMENT_COLUMN, values_of_column};
+use crate::results::{ExperimentRecord, family_of};
 use crate::text::format::{pluralize, uncapitalize};
 
 const DICE_COUNT_COLUMN: &str = "dice_count";
@@ -48,9 +49,33 @@ impl Factor {
 impl Catalog<'_> {
     /// The run's factors. They come from the manifest alone, so every figure sees the same ones.
     pub fn factors(&self) -> Vec<Factor> {
+        self.factors_among(|_| true)
+    }
+
+    /// The values of a factor's `column` that every experiment or family of `table` was run with.
+    pub fn measured_values(&self, table: &Table, column: &str) -> Vec<Value> {
+        let names: BTreeSet<_> =
+            table.file_records().filter_map(|file| file.experiment.as_deref()).collect();
+        let families: BTreeSet<_> = names.iter().map(|name| family_of(name)).collect();
+        let values = |family: &str| {
+            let factors =
+                self.factors_among(|it| it.family() == family && names.contains(&*it.name));
+            let holds = |factor: &Factor| factor.columns.iter().any(|name| name == column);
+            factors.into_iter().find(holds).map(|factor| factor.values).unwrap_or_default()
+        };
+        let shared = families.into_iter().map(values).reduce(|mut shared, values| {
+            shared.retain(|value| values.contains(value));
+            shared
+        });
+        shared.unwrap_or_default()
+    }
+
+    fn factors_among(&self, is_included: impl Fn(&ExperimentRecord) -> bool) -> Vec<Factor> {
         let (mut counts, mut experiments) = (BTreeSet::new(), BTreeSet::new());
         let mut varied: BTreeMap<&str, BTreeSet<Value>> = BTreeMap::new();
-        for record in self.current(|_| true).iter().map(|results| results.record) {
+        for record in
+            self.current(|results| is_included(results.record)).iter().map(|results| results.record)
+        {
             let dice_counts = record.settings.get("count").and_then(toml::Value::as_array);
             counts.extend(
                 dice_counts

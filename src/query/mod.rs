@@ -37,7 +37,7 @@ pub use column::{Column, column_label, humanize_name};
 pub use engine::{QueryMode, QueryOptions};
 pub use experiment_results::ExperimentResults;
 pub use factors::{Factor, with_unit, without_unit};
-pub use pooling::{Seeds, implicit_keys, is_seed};
+pub use pooling::{Seeds, implicit_keys, is_unordered};
 pub use puzzles::INFINITY_NOTE;
 pub use question::{Question, answer_sql};
 pub use scan::Scan;

@@ -4,7 +4,7 @@
 //! question that does not mention them. Those that turn out to have one value are dropped again.
 
 use super::column::Column;
-use super::puzzles::SERIES_COLUMNS;
+use super::puzzles::{SERIES_COLUMNS, UNORDERED_KEYS};
 use super::sql::{SqlSource, Term};
 use super::table::Table;
 use super::value::Value;
@@ -20,7 +20,12 @@ pub enum Seeds {
     Separate,
 }
 
-pub fn is_seed(column: &Column) -> bool {
+/// Whether a column's numbers only name things, so that no line may join them.
+pub fn is_unordered(column: &Column) -> bool {
+    UNORDERED_KEYS.iter().any(|key| column.meaning == Some(meaning_of_key(key)))
+}
+
+fn is_seed(column: &Column) -> bool {
     column.meaning.as_ref().is_some_and(|meaning| *meaning == meaning_of_key("seed"))
 }
 

@@ -1,6 +1,6 @@
 //! Everything that queries know about the puzzles' columns: which are kept apart, how they are
 //! written, what messages say of them, and what a search costs. The SQL functions on dice and
-//! pendants are implemented in `engine/puzzle_functions.rs`.
+//! pendants are implemented in `engine/puzzle_functions.rs`, and what figures ask is in `factors.rs`.
 //!
 //! The files record where each search stopped. Taken literally, a search that gives up early looks
 //! cheap, and one that exhausts an unsolvable start looks expensive. So, as in a performance profile,
@@ -25,6 +25,9 @@ pub const LONG_TABLES: [&str; 3] = ["/sets", "/starts", "/problems"];
 
 /// Pairs of a key that a family may vary, and the column that it sets.
 pub const SERIES_COLUMNS: [[&str; 2]; 2] = [["strategies", "strategy"], ["count", "dice_count"]];
+
+/// The keys whose numbers only pick a draw or a shuffle.
+pub const UNORDERED_KEYS: [&str; 2] = ["seed", "spell_order"];
 
 /// The SQL functions on dice and pendants, as the manual writes them.
 pub const SIGNATURES: [&str; 5] =

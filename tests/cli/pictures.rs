@@ -297,3 +297,35 @@ fn the_workbook_draws_a_chart_faithfully_or_not_at_all() {
     assert_says(whole, &["<c:scatterChart>", "<c:majorUnit val=\"1\"/>"]);
     assert_says(small, &["formatCode=\"#,##0.0000\""]);
 }
+
+#[test]
+fn a_zero_stands_only_where_something_was_measured_and_a_trend_fits_every_zero() {
+    let squares = format!("{PAIRS}x = 'die_1 * die_1'\ntrend = true");
+    let lab = run_figures(
+        "[dice.d]\ncount = [2, 4]\n[dice.e]\ncount = 3\n",
+        &[
+            ("own", "from = 'd/sets'\nx = 'dice_count'"),
+            ("both", "from = ['d/sets', 'e/sets']\nx = 'dice_count'"),
+            ("squares", &squares),
+        ],
+    );
+    assert_eq!(figure_csv(&lab, "own"), "x,y 2,36 4,1296 ");
+    assert!(!figure_csv(&lab, "both").contains(",0 "));
+    assert_eq!(lab.table("figures/squares").len(), 36);
+    // Six sets at each square from 1 to 36: the slope is 6 (91 − 6 · 18.5) / 3,885.
+    assert!(svg(&lab, "figures/squares").contains("0.0309"));
+}
+
+#[test]
+fn no_line_joins_shuffles_of_the_spells() {
+    let line = |x: &str| format!("from = 'p/starts'\nx = '{x}'\ny = 'max(expanded)'\nseries = []");
+    let lab = run_figures(
+        "[jewels.p]\nboard = '2x2'\nstrategies = ['bfs']\nvary = { spell_order = '1..5' }\n",
+        &[("orders", &line("spell_order")), ("depths", &line("optimal_length"))],
+    );
+    let has_line = |name: &str| {
+        let svg = svg(&lab, &format!("figures/{name}")).to_lowercase();
+        svg.split('<').any(|it| it.contains("fill=\"none\"") && it.contains("stroke=\"#0072b2\""))
+    };
+    assert_eq!(["orders", "depths"].map(has_line), [false, true]);
+}

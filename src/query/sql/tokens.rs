@@ -38,6 +38,12 @@ impl From<&str> for SqlSource {
     }
 }
 
+impl From<String> for SqlSource {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
 impl SqlSource {
     pub fn error(&self, message: impl std::fmt::Display) -> Error {
         self.locate(Error::new(message))
