@@ -46,9 +46,9 @@ pub fn find(dir: &Path, manifest: &Manifest, like: &SqlSource) -> Result<(String
     if let Some(found) = charts.into_iter().find(|(path, _)| path.to_lowercase() == wanted) {
         return Ok(found);
     }
-    let all = Vec::from_iter(all.into_iter().map(ExperimentResults::without_rows));
+    let all: Vec<_> = all.into_iter().map(ExperimentResults::without_rows).collect();
     let charts = with_paths(&all, &catalog, |_| true)?;
-    let fix = match Vec::from_iter(charts.iter().map(|(path, _)| path.as_str())) {
+    let fix = match charts.iter().map(|(path, _)| path.as_str()).collect::<Vec<_>>() {
         paths if paths.is_empty() => "move that figure up".to_owned(),
         paths => format_choices(wanted, &paths),
     };
@@ -79,7 +79,7 @@ pub fn completed(
         let by = Term::parse_list([&"strategy".into()], &rows)?;
         let left = Select { filter: Some(condition), by, ..Select::default() }.run(&rows, options);
         let left = left.map_err(|it| it.or_at(&figure.place))?.all_rows()?;
-        let names = Vec::from_iter(left.iter().map(|row| row[0].to_string()));
+        let names: Vec<_> = left.iter().map(|row| row[0].to_string()).collect();
         let mut report = report_of(results, catalog)?;
         report.keep_only(&names);
         let same = report.charts()?.into_iter().find(|chart| chart.figure.name == model.name);

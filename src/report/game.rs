@@ -7,18 +7,19 @@ use crate::text::format::{format_ranges, pluralize, with_thousands_separators};
 
 /// A phrase such as "3 dice, each rolled from the faces 1 to 6".
 pub fn dice(game: &GameRules) -> String {
-    let counts = format_ranges(&Vec::from_iter(game.count.iter().map(|&count| count as i64)));
+    let counts = format_ranges(&game.count.iter().map(|&count| count as i64).collect::<Vec<_>>());
     let supply = match &game.supply {
         SupplyText::Faces(faces) => format!("each rolled from the faces {}", spoken_ranges(faces)),
         SupplyText::Pool(pool) => {
-            let layers = Vec::from_iter(pool.split(", "));
-            match layers.iter().all(|layer| *layer == layers[0]) {
-                true if layers.len() > 1 => format!(
+            let layers: Vec<_> = pool.split(", ").collect();
+            if layers.len() > 1 && layers.iter().all(|layer| *layer == layers[0]) {
+                format!(
                     "drawn from {} each of {}",
                     with_thousands_separators(layers.len()),
                     spoken_ranges(layers[0])
-                ),
-                _ => format!("drawn without replacement from {}", spoken_ranges(pool)),
+                )
+            } else {
+                format!("drawn without replacement from {}", spoken_ranges(pool))
             }
         }
     };

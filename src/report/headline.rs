@@ -9,9 +9,7 @@ use crate::error::Result;
 use crate::figure;
 use crate::query::{Catalog, ExperimentResults, Table};
 use crate::results::ResultsFolder;
-use crate::table::{
-    TableSpec, UserTable, {self},
-};
+use crate::table::{self, TableSpec, UserTable};
 use crate::text::format::pluralize;
 use crate::text::lines::single_line;
 
@@ -70,8 +68,7 @@ pub fn headline(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> Result
         file.experiment.is_none()
             && name.is_some_and(|(name, ending)| wanted(name) && ending != "csv")
     });
-    let figures = String::from_iter(
-        figures.map(|file| format!("  {}\n", folder.dir().join(&file.path).display())),
-    );
+    let figures: String =
+        figures.map(|file| format!("  {}\n", folder.dir().join(&file.path).display())).collect();
     Ok(if figures.is_empty() { text } else { format!("{text}\nFigures\n{figures}") })
 }

@@ -44,7 +44,7 @@ impl Tables<'_> {
 
     /// Those of its rows that have a number in each column.
     pub fn numbers<const N: usize>(self, sql: &str) -> Result<Vec<[f64; N]>> {
-        let numbers = |row: [Value; N]| Vec::from_iter(row.iter().filter_map(Value::number));
+        let numbers = |row: [Value; N]| row.iter().filter_map(Value::number).collect::<Vec<_>>();
         Ok(self.ask(sql)?.into_iter().filter_map(|row| numbers(row).try_into().ok()).collect())
     }
 

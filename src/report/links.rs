@@ -5,14 +5,10 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
-use crate::figure::{
-    Figure, {self},
-};
+use crate::figure::{self, Figure};
 use crate::query::{Catalog, Comparison, Table};
 use crate::results::{FileRecord, Manifest};
-use crate::table::{
-    TableSpec, {self},
-};
+use crate::table::{self, TableSpec};
 use crate::text::format::pluralize;
 
 /// The links to a table that has more files than this start folded.

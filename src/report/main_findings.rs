@@ -53,8 +53,8 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>>
         };
         all.extend((1..).zip(own).map(|(rank, finding)| (rank, Some(topic.name()), finding)));
     }
-    let mut places = Vec::from_iter(0..all.len());
-    places.sort_by_cached_key(|&place| all[place].0);
+    let mut places: Vec<_> = (0..all.len()).collect();
+    places.sort_by_key(|&place| all[place].0);
     places.truncate(MAX_FINDINGS);
     let kept = all.into_iter().enumerate().filter(|(place, _)| places.contains(place));
     let opening = |(_, (_, topic, finding)): (_, (_, Option<&str>, KeyFinding))| MainFinding {

@@ -66,7 +66,7 @@ impl Share {
 
 /// The phrases that every member has.
 pub fn shared<const N: usize>(mut members: impl Iterator<Item = [String; N]>) -> Vec<String> {
-    let mut phrases = Vec::from_iter(members.next().into_iter().flatten());
+    let mut phrases: Vec<_> = members.next().into_iter().flatten().collect();
     members.for_each(|own| phrases.retain(|phrase| own.contains(phrase)));
     phrases
 }

@@ -67,13 +67,12 @@ struct Overview {
 
 /// Every path that [`draft`] writes for this manifest.
 pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
-    let all = Vec::from_iter(
-        ExperimentResults::in_config(dir, manifest)
-            .into_iter()
-            .map(ExperimentResults::without_rows),
-    );
+    let all: Vec<_> = ExperimentResults::in_config(dir, manifest)
+        .into_iter()
+        .map(ExperimentResults::without_rows)
+        .collect();
     let output = &manifest.output;
-    let mut paths = Vec::from_iter(output.reports.iter().map(|it| it.file_name().to_owned()));
+    let mut paths: Vec<_> = output.reports.iter().map(|it| it.file_name().to_owned()).collect();
     for results in &all {
         paths.extend(classroom::handout_paths(results)?);
     }
@@ -95,9 +94,8 @@ pub fn check_readable(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> 
 pub fn draft(drafts: &StagingArea, pictures: &Pictures, contents: &Contents) -> Result<()> {
     let Contents { dir, manifest, .. } = *contents;
     let all = ExperimentResults::in_config(dir, manifest);
-    let mut warnings = Vec::from_iter(
-        manifest.active_experiments().flat_map(|record| record.all_warnings()).cloned(),
-    );
+    let mut warnings: Vec<_> =
+        manifest.active_experiments().flat_map(|record| record.all_warnings()).cloned().collect();
     for file in all.iter().flat_map(ExperimentResults::summaries) {
         warnings.extend(file.change_warnings()?);
     }
@@ -120,7 +118,7 @@ pub fn draft(drafts: &StagingArea, pictures: &Pictures, contents: &Contents) -> 
         is_wanted.then(|| drafts.stage_with(None, ReportFormat::Xlsx.file_name(), write)).flatten()
     };
     let (about_long_tables, about_pictures) = rayon::join(workbook, || pictures.finish());
-    let later = Vec::from_iter(about_long_tables.into_iter().flatten().chain(about_pictures));
+    let later: Vec<_> = about_long_tables.into_iter().flatten().chain(about_pictures).collect();
     later.iter().for_each(console::warn);
     overview.warnings.extend(later);
     let mut seen = HashSet::new();

@@ -2,30 +2,22 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{
-    BufRead, BufReader, Seek, Write, {self},
-};
+use std::io::{self, BufRead, BufReader, Seek, Write};
 
 use maud::{Markup, PreEscaped};
 
 use super::chart_spec::BuiltIn;
 use super::comparison::Compared;
 use super::family::{Family, Topic};
-use super::html::{
-    Entry, Shown, {self},
-};
+use super::html::{self, Entry, Shown};
 use super::kind_report::{Finding, Section};
 use super::kinds::{measure_of, report_of};
-use super::links::{
-    Links, {self},
-};
+use super::links::{self, Links};
 use super::{Contents, Overview};
 use crate::classroom::is_assignment;
 use crate::console;
 use crate::error::{Error, Result};
-use crate::figure::{
-    Drawn, Figure, Pictures, {self},
-};
+use crate::figure::{self, Drawn, Figure, Pictures};
 use crate::query::{Catalog, Comparison, ExperimentResults, QueryMode, QueryOptions};
 use crate::results::{ChartSize, ReportFormat, StagingArea, record_path};
 
@@ -85,7 +77,7 @@ impl<'a> Page<'a> {
         let width = figure.size.unwrap_or_default().millimetres()[0];
         let usual_title = built_in.and_then(|it| it.figure.title.as_ref());
         let mut titles = [&chart.title].into_iter().chain(usual_title).chain([&figure.name]);
-        let mut notes = Vec::from_iter(chart.notes.iter().map(|note| note.text.clone()));
+        let mut notes: Vec<_> = chart.notes.iter().map(|note| note.text.clone()).collect();
         let more_notes = notes.split_off(chart.footnotes);
         let formats = figure.formats.iter().flatten();
         let pictures: Vec<_> = formats.map(|format| format!("{path}.{format}")).collect();
@@ -242,7 +234,7 @@ impl<'a> Page<'a> {
             charts.clear();
         }
         let opening = self.overview.findings.iter().filter(|it| it.topic.as_deref() == Some(name));
-        let opening = Vec::from_iter(opening.map(|finding| finding.text.clone()));
+        let opening: Vec<_> = opening.map(|finding| finding.text.clone()).collect();
         self.append(html::id("experiment", name), results.record.title(), &charts, || {
             let key_findings = report.key_findings()?.into_iter();
             let untold = key_findings.filter(|it| !it.is_in_details && !opening.contains(&it.text));

@@ -105,6 +105,7 @@ fn no_output_calls_a_margin_95_percent() {
         "[dice.d]\ncount = '3..4'\nsample = 30\n[dice.e]\nsample = 30\n[jewels.j]\nsample = 30",
     );
     let printed = lab.run("run c.toml").exits(0).prints("± margin").out;
+    assert_says(&lab.read("results/c/report.html"), &["margin of error"]);
     let texts = files(&lab.path("results/c"))
         .into_values()
         .filter_map(|bytes| String::from_utf8(bytes).ok());

@@ -86,6 +86,7 @@ fn the_page_is_self_contained_and_escapes_users_text() {
         .into_iter()
         .filter(|(name, _)| name.ends_with(".svg"))
         .collect();
+    assert!(page.contains("<figure class=\"chart\""));
     let is_shown = |(_, svg): &&(String, Vec<u8>)| page.contains(str::from_utf8(svg).unwrap());
     assert_eq!(
         page.matches("<figure class=\"chart\"").count(),
@@ -188,11 +189,10 @@ fn a_png_has_its_text_without_system_fonts() {
 fn plot_draws_the_same_from_tables_that_a_spreadsheet_saved_again() {
     let lab = reported(SMALL);
     let drawn = |lab: &Lab| {
-        Files::from_iter(
-            files(&lab.path("results/c"))
-                .into_iter()
-                .filter(|(name, _)| !name.ends_with(".csv") && name != "manifest.toml"),
-        )
+        files(&lab.path("results/c"))
+            .into_iter()
+            .filter(|(name, _)| !name.ends_with(".csv") && name != "manifest.toml")
+            .collect::<Files>()
     };
     let before = drawn(&lab);
     for (name, bytes) in lab.tables("results/c") {
@@ -285,7 +285,6 @@ fn a_report_that_fails_does_not_cost_the_others() {
 
 #[test]
 fn the_workbook_has_each_cell_of_the_tables_however_awkward() {
-    use calamine::{Data, Reader, Xlsx};
     let texts = ["a & <b>", "_x0041_", "bell\x07", "two\nlines", "王", "007", "", "=1+1"];
     for dialect in ["comma", "semicolon"] {
         let lab = Lab::new();
@@ -293,18 +292,16 @@ fn the_workbook_has_each_cell_of_the_tables_however_awkward() {
         lab.write(
             "in.csv",
             "dice,text\n".to_owned()
-                + &String::from_iter(texts.map(|it| format!("[1 2],\"{it}\"\n"))),
+                + &texts.iter().map(|it| format!("[1 2],\"{it}\"\n")).collect::<String>(),
         );
         lab.run("run c.toml").exits(0);
-        let mut workbook: Xlsx<_> =
-            calamine::open_workbook(lab.path("results/c/report.xlsx")).unwrap();
-        let sets = workbook.worksheet_range("x sets").unwrap();
+        let sets = sheet(&lab, "x sets");
         assert_eq!(
-            Vec::from_iter(sets.rows().skip(1).map(|row| row.last().unwrap().to_string())),
+            sets.iter().skip(1).map(|row| row.last().unwrap().to_string()).collect::<Vec<_>>(),
             texts
         );
         // [1 2] makes -1, 0, 1, 2 and 3, and so misses two of the seven targets.
-        assert_eq!(sets[(1, 5)], Data::Float(28.5714));
-        assert_eq!(workbook.worksheet_range("x targets").unwrap()[(1, 1)], Data::Float(-3.0));
+        assert_eq!(sets[1][5], Data::Float(28.5714));
+        assert_eq!(sheet(&lab, "x targets")[1][1], Data::Float(-3.0));
     }
 }

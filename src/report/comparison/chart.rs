@@ -130,7 +130,7 @@ impl<'a> Compared<'a> {
                 all += &format!(" that differ in {}", join_list(keys));
             }
             let samples = self.members.iter().zip(&measure.samples).filter(|(_, is_one)| **is_one);
-            return match Vec::from_iter(samples.map(|(member, _)| member.name())) {
+            return match samples.map(|(member, _)| member.name()).collect::<Vec<_>>() {
                 names if names.is_empty() => all,
                 names if names.len() > 3 => {
                     format!("{all}, of which {} use a random sample", names.len())
@@ -142,7 +142,7 @@ impl<'a> Compared<'a> {
         let only = measure.all().take(usize::from(measure.series_count() == 1));
         let shared =
             only.map(|it| it.series.clone()).chain(measure.shared.iter().cloned()).chain(constants);
-        match Vec::from_iter(shared).join("; ") {
+        match shared.collect::<Vec<_>>().join("; ") {
             shared if shared.is_empty() => family.to_owned(),
             shared => format!("{family}: {shared}"),
         }
@@ -161,7 +161,7 @@ impl Measure {
     }
 
     fn series_count(&self) -> usize {
-        HashSet::<_>::from_iter(self.all().map(|outcome| &outcome.series)).len()
+        self.all().map(|outcome| &outcome.series).collect::<HashSet<_>>().len()
     }
 
     /// Chooses a shape that suits the `keys`, and gives its caption. The first key goes along the
@@ -244,10 +244,10 @@ impl Measure {
         let [series, y] = [self.series_column(), &self.value];
         let series_count = if along.is_some() { self.series_count() } else { 1 };
         let setting =
-            |member: usize| Vec::from_iter(others.iter().map(|key| key.values.get(member)));
-        let settings = HashSet::<_>::from_iter((0..self.outcomes.len()).map(setting)).len();
-        let own = Vec::from_iter(along.map(|_| series));
-        let columns = Vec::from_iter(others.iter().map(|key| &*key.column));
+            |member: usize| others.iter().map(|key| key.values.get(member)).collect::<Vec<_>>();
+        let settings = (0..self.outcomes.len()).map(setting).collect::<HashSet<_>>().len();
+        let own: Vec<_> = along.map(|_| series).into_iter().collect();
+        let columns: Vec<_> = others.iter().map(|key| &*key.column).collect();
         let are_repeats = matches!(others, [only] if only.is_seed());
         let is_summed_up = are_repeats
             || settings > MAX_PANELS

@@ -55,8 +55,7 @@ impl Compared<'_> {
             |low, high| measure.scale.distance(low, high),
         );
         let solved = findings.largest_change(|outcome| outcome.solved?.percent(), ratio);
-        let mut sized = Vec::new();
-        sized.extend(result.iter().map(|it| (it.size, findings.of_result(it))));
+        let mut sized: Vec<_> = result.iter().map(|it| (it.size, findings.of_result(it))).collect();
         let solved = solved.iter().filter(|it| it.low.value < it.high.value);
         sized.extend(solved.map(|it| (it.size, findings.of_solved(it))));
         sized.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -61,7 +61,7 @@ fn of_one_count(dice: &Dice, row: &SummaryRow, has_spread: bool) -> Figure {
         "if(figure = '{MEAN}' and mean_margin is not null, printf(' ± %.2f', mean_margin), '')"
     );
     let title = format!("Difficulty with {}", pluralize(row.dice_count, "die"));
-    dice.figure(title, Vec::from_iter(bars.iter().map(bar)).join(" union all "))
+    dice.figure(title, bars.iter().map(bar).collect::<Vec<_>>().join(" union all "))
         .labelled_bars("figure", format!("{} || '%' || {margin}", spelled("difficulty_pct")))
         .y_reach(PERCENT)
         .colours(&spread.map(|(name, _)| (name, LIGHT_BLUE))[..])

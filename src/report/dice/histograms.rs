@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::figure::{Figure, Log, marks};
 use crate::report::chart_spec::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT};
 use crate::results::format::dice::SummaryRow;
-use crate::table::Number;
+use crate::table::{Labels, Number};
 use crate::text::format::pluralize;
 
 /// Difficulties within this many points would leave most of the whole scale empty.
@@ -111,7 +111,7 @@ pub fn together(dice: &Dice, only_target: Option<i64>) -> BuiltIn {
     let figure = histogram(figure, &rows)
         .y("share as 'Share of the sets (%)'")
         .panel("dice_count")
-        .labels(crate::table::Labels::from_iter(rows.iter().map(title)))
+        .labels(rows.iter().map(title).collect::<Labels>())
         .own_scales(has_levels)
         .y_reach(if has_levels { &[] } else { PERCENT })
         .remarking(notes(dice, &rows, only_target));

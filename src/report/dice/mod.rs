@@ -87,7 +87,7 @@ impl KindReport for Dice<'_> {
 impl<'a> Dice<'a> {
     pub fn read(tables: Tables<'a>) -> Result<Self> {
         let mut summary: Vec<SummaryRow> = tables.results.rows()?;
-        summary.sort_by_cached_key(|row| row.dice_count);
+        summary.sort_by_key(|row| row.dice_count);
         Ok(Self { tables, settings: tables.results.settings()?, summary })
     }
 
@@ -167,7 +167,7 @@ pub fn measure(all: &[Dice]) -> Measure {
         let [rules, targets] = game::phrases(&dice.settings.game);
         [rules, targets, dice.scope()]
     };
-    let samples = Vec::from_iter(all.iter().map(|dice| dice.settings.coverage.is_sample()));
+    let samples: Vec<_> = all.iter().map(|dice| dice.settings.coverage.is_sample()).collect();
     let notes = applying([
         (
             all.iter().any(|dice| dice.settings.game.targets != all[0].settings.game.targets),

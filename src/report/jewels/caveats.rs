@@ -3,9 +3,7 @@
 
 use super::Jewels;
 use crate::jewels::Board;
-use crate::jewels::Strategy::{
-    Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs, {self},
-};
+use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
 use crate::results::Decimal;
 use crate::results::format::jewels::{GoalTests, SummaryRow};
 use crate::table::Number;
@@ -85,7 +83,7 @@ pub fn unequal_limits(data: &Jewels) -> Option<String> {
         let generated = row.max_expanded.unwrap_or(0).saturating_sub(1).saturating_mul(children);
         row.strategy.is_derivable() && generated > data.settings.max_nodes.into()
     };
-    let names = Vec::from_iter(data.searches().filter(went_past).map(|row| row.strategy));
+    let names: Vec<_> = data.searches().filter(went_past).map(|row| row.strategy).collect();
     (!names.is_empty() && data.summary.iter().any(|row| row.limit > 0)).then(|| {
         format!(
             "The limit of nodes did not stop {}, whose counts are derived. For a fair contest, set \
@@ -165,8 +163,8 @@ fn tree_repeats(data: &Jewels, quantity: Quantity) -> Option<String> {
         if quantity == Quantity::Stored { row.max_stored } else { row.max_expanded }
     };
     let rows = data.searches().filter(|row| row.strategy.is_tree_search());
-    let names =
-        Vec::from_iter(rows.filter(|row| most(row) > Some(pendants)).map(|row| row.strategy));
+    let names: Vec<_> =
+        rows.filter(|row| most(row) > Some(pendants)).map(|row| row.strategy).collect();
     let verb = quantity.verb().trim_end_matches('s');
     (!names.is_empty()).then(|| {
         format!(

@@ -1,8 +1,6 @@
 //! Charts of search cost.
 
-use super::caveats::{
-    Quantity, {self},
-};
+use super::caveats::{self, Quantity};
 use super::costs::Typical;
 use super::{Jewels, SEARCHES, as_cost, words_of_bar};
 use crate::error::Result;
@@ -93,7 +91,7 @@ fn figure(jewels: &Jewels, title: impl Into<String>, more: &str, sql: String) ->
             jewels.scope(),
             which.unwrap_or_default()
         ))
-        .labels(Labels::from_iter(jewels.summary.iter().map(label)))
+        .labels(jewels.summary.iter().map(label).collect::<Labels>())
 }
 
 fn tradeoff(jewels: &Jewels) -> BuiltIn {
@@ -199,13 +197,14 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
         cost(&format!("max_{}", mean.file)) + " as 'the most, over the starts of that length'";
     // A search that never gave up has solved all the starts of each length.
     let is_count_unsure = jewels.has_every_search_missed() && !jewels.has_starts();
-    let solvable = match jewels.has_every_search_missed() && jewels.has_starts() {
-        true => format!(
+    let solvable = if jewels.has_every_search_missed() && jewels.has_starts() {
+        format!(
             "select optimal_length, count(*) / count(distinct strategy) as solvable from {starts} group by 1"
-        ),
-        false => format!(
+        )
+    } else {
+        format!(
             "select optimal_length, max(max(solved), 1) as solvable from {by_length} group by 1"
-        ),
+        )
     };
     let hollow = match mean.quantity {
         Quantity::Length => "solved < solvable as 'leaves out starts that it gave up on'",

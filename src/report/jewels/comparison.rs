@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::caveats::{
-    ALGEBRA, EARLY, LATE, Quantity, {self},
-};
+use super::caveats::{self, ALGEBRA, EARLY, LATE, Quantity};
 use super::{Jewels, SEARCHES, as_cost, words_of_bar};
 use crate::jewels::Strategy::{Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
 use crate::report::kind_report::applying;
@@ -64,7 +62,7 @@ fn goal_tests(experiments: &[Jewels]) -> Vec<String> {
     let breadth_first = experiments.iter().filter(|data| data.has(Bfs) || data.has(BfsTree));
     let sentence = |(test, when): (GoalTests, String)| {
         let chosen = breadth_first.clone().filter(|data| data.settings.goal_test == test);
-        let names = match Vec::from_iter(chosen.map(|data| data.tables.results.name()))[..] {
+        let names = match chosen.map(|data| data.tables.results.name()).collect::<Vec<_>>()[..] {
             [] => return None,
             ref names if names.len() == breadth_first.clone().count() => {
                 return Some(format!("Throughout, {when}."));
@@ -79,7 +77,7 @@ fn goal_tests(experiments: &[Jewels]) -> Vec<String> {
         (GoalTests::Expand, format!("breadth-first search tests for the goal {LATE}")),
         (GoalTests::ByStrategy, format!("bfs tests for the goal {EARLY}, and bfs-tree {LATE}")),
     ];
-    let sentences = Vec::from_iter(tests.into_iter().filter_map(sentence));
+    let sentences: Vec<_> = tests.into_iter().filter_map(sentence).collect();
     let is_mixed = |data: &Jewels| {
         data.settings.goal_test == GoalTests::ByStrategy && data.has(Bfs) && data.has(BfsTree)
     };
@@ -91,18 +89,18 @@ fn goal_tests(experiments: &[Jewels]) -> Vec<String> {
 
 /// The most important first.
 fn notes(experiments: &[Jewels]) -> Vec<String> {
-    let any = |test: &dyn Fn(&Jewels) -> bool| experiments.iter().any(test);
     let any_gap = |dear, cheap, unless| {
-        any(&|data| {
+        experiments.iter().any(|data| {
             data.settings.goal_test != unless
                 && caveats::gap(data, Quantity::Expanded, dear, cheap).is_some()
         })
     };
     let with_dls = experiments.iter().filter(|data| data.has(Dls));
     let limits = with_dls.map(|data| data.settings.depth_limit);
-    let depth = limits.clone().min().zip(limits.max()).map(|(least, most)| match least == most {
-        true => format!("dls goes no deeper than {}.", pluralize(most, "spell")),
-        false => {
+    let depth = limits.clone().min().zip(limits.max()).map(|(least, most)| {
+        if least == most {
+            format!("dls goes no deeper than {}.", pluralize(most, "spell"))
+        } else {
             format!(
                 "The limit of dls runs from {} to {}.",
                 with_thousands_separators(least),
@@ -110,7 +108,8 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
             )
         }
     });
-    let wandering = BTreeSet::from_iter(experiments.iter().flat_map(|data| data.wanderers.clone()));
+    let wandering: BTreeSet<_> =
+        experiments.iter().flat_map(|data| data.wanderers.clone()).collect();
     let choices = experiments.iter().map(|Jewels { settings, .. }| {
         (
             &settings.optimal_length,
@@ -119,11 +118,11 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
             settings.coverage.spread,
         )
     });
-    let are_chosen_alike = Vec::from_iter(choices).windows(2).all(|pair| pair[0] == pair[1]);
+    let are_chosen_alike = choices.collect::<Vec<_>>().windows(2).all(|pair| pair[0] == pair[1]);
     let informed = experiments
         .iter()
         .filter(|data| data.settings.strategies.iter().any(|strategy| strategy.is_informed()));
-    let mut heuristics = Vec::from_iter(informed.map(|data| data.settings.heuristic));
+    let mut heuristics: Vec<_> = informed.map(|data| data.settings.heuristic).collect();
     heuristics.dedup();
     let heuristic =
         (heuristics.len() == 1).then(|| format!("The heuristic is “{}”.", heuristics[0]));
@@ -135,8 +134,11 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
     )]);
     notes.extend(limits.into_iter().chain(goal_tests(experiments)));
     notes.extend(applying([
-        (!wandering.is_empty(), &caveats::longer_than_shortest(&Vec::from_iter(wandering))),
-        (any(&|data| data.settings.coverage.is_sample()), SAMPLE_NOTE),
+        (
+            !wandering.is_empty(),
+            &caveats::longer_than_shortest(&wandering.into_iter().collect::<Vec<_>>()),
+        ),
+        (experiments.iter().any(|data| data.settings.coverage.is_sample()), SAMPLE_NOTE),
         (
             any_gap(BfsTree, Ids, GoalTests::Generate),
             &format!("Where ids beats bfs-tree {cause} bfs-tree tests for the goal later."),
@@ -145,8 +147,8 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
             any_gap(Ucs, Bfs, GoalTests::Expand),
             &format!("Where bfs beats ucs {cause} bfs tests for the goal sooner."),
         ),
-        (any(&|data| data.has_unsolvable()), "Starts with no solution enter no mean."),
-        (any(&|data| data.has(Algebra)), ALGEBRA),
+        (experiments.iter().any(Jewels::has_unsolvable), "Starts with no solution enter no mean."),
+        (experiments.iter().any(|data| data.has(Algebra)), ALGEBRA),
     ]));
     notes.extend(depth.into_iter().chain(heuristic));
     notes

@@ -28,7 +28,7 @@ impl Typical {
     pub fn of(jewels: &Jewels) -> Self {
         let [summary, starts, by_length] =
             ["summary", "starts", "by_length"].map(|it| jewels.tables.name(it));
-        let names = Vec::from_iter(jewels.rivals().map(|row| format!("'{}'", row.strategy)));
+        let names: Vec<_> = jewels.rivals().map(|row| format!("'{}'", row.strategy)).collect();
         let rivals = format!("strategy in ({})", names.join(", "));
         let sample = if jewels.settings.coverage.is_sample() { " of this sample" } else { "" };
         let solvable = if jewels.has_unsolvable() { "solvable " } else { "" };
@@ -110,13 +110,16 @@ fn shortest_share(row: &SummaryRow) -> String {
 pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
     let Typical { phrase: which, sql, .. } = Typical::of(jewels);
     let answer = jewels.tables.ask::<3>(&sql)?;
-    let all = Vec::from_iter(jewels.rivals().filter_map(|row| {
-        let [_, expanded, stored] =
-            answer.iter().find(|it| it[0].to_string() == row.strategy.to_string())?;
-        let expanded = expanded.number().filter(|it| it.is_finite())?;
-        Some(Cost { row, expanded, stored: stored.number()? })
-    }));
-    let sure = Vec::from_iter(all.iter().copied().filter(|it| it.row.optimal == it.row.solved));
+    let all: Vec<_> = jewels
+        .rivals()
+        .filter_map(|row| {
+            let [_, expanded, stored] =
+                answer.iter().find(|it| it[0].to_string() == row.strategy.to_string())?;
+            let expanded = expanded.number().filter(|it| it.is_finite())?;
+            Some(Cost { row, expanded, stored: stored.number()? })
+        })
+        .collect();
+    let sure: Vec<_> = all.iter().copied().filter(|it| it.row.optimal == it.row.solved).collect();
     let rivals = if sure.is_empty() { &all } else { &sure };
     let by_work = |cost: &Cost| [cost.expanded, cost.stored];
     let Some((quick, name)) = least(rivals, by_work) else {
@@ -178,9 +181,10 @@ fn given_up(jewels: &Jewels) -> Option<String> {
     let each = join_list(missing.map(|row| {
         format!("{} on {}", row.strategy, with_thousands_separators(jewels.missed(row)))
     }));
-    let rule = match jewels.has_starts() {
-        true => "Each of those counts as dearer than any that was solved",
-        false => "This leaves those out",
+    let rule = if jewels.has_starts() {
+        "Each of those counts as dearer than any that was solved"
+    } else {
+        "This leaves those out"
     };
     let all = pluralize(jewels.solvable, "solvable start");
     (!each.is_empty()).then(|| format!("Searches gave up: {each} of {all}. {rule}."))

@@ -37,7 +37,7 @@ fn means(data: &Jewels) -> Option<String> {
             row.mean_stored?.format_short()
         ))
     };
-    let means = Vec::from_iter(data.searches().filter_map(mean));
+    let means: Vec<_> = data.searches().filter_map(mean).collect();
     let skew = |row: &SummaryRow| {
         let ratio = row.max_expanded.value()? / row.mean_expanded.value().filter(|&it| it > 0.0)?;
         (row.strategy.is_tree_search() && data.missed(row) == 0 && ratio >= SKEWED_RATIO).then(|| {
@@ -52,10 +52,13 @@ fn means(data: &Jewels) -> Option<String> {
 
 fn branching(data: &Jewels) -> Result<Vec<String>> {
     let rows = data.branching_factors()?;
-    let factors =
-        Vec::from_iter(rows.iter().filter(|row| row.strategy != Strategy::Algebra).filter_map(
-            |row| Some(format!("{:.2} for {}", row.branching_factor.value()?, row.strategy)),
-        ));
+    let factors: Vec<_> = rows
+        .iter()
+        .filter(|row| row.strategy != Strategy::Algebra)
+        .filter_map(|row| {
+            Some(format!("{:.2} for {}", row.branching_factor.value()?, row.strategy))
+        })
+        .collect();
     let factors = (!factors.is_empty()).then(|| {
         format!(
             "On starts that need {}, the commonest length, the effective branching factor is {}. A \
@@ -102,7 +105,7 @@ fn hardest(data: &Jewels) -> Result<Vec<Finding>> {
             text: format!(
                 "The deepest of the solved starts need {spells}: {starts}, such as this."
             ),
-            pictures: Vec::from_iter(picture(data, spells, Some(&example.to_string()))),
+            pictures: picture(data, spells, Some(&example.to_string())).into_iter().collect(),
         }
     });
     let costliest = |row: &SummaryRow| {

@@ -96,7 +96,7 @@ impl<'a> Jewels<'a> {
         let place =
             |strategy: Strategy| settings.strategies.iter().position(|&own| own == strategy);
         let mut summary: Vec<SummaryRow> = tables.results.rows()?;
-        summary.sort_by_cached_key(|row| place(row.strategy));
+        summary.sort_by_key(|row| place(row.strategy));
         let lengths = tables.numbers(&lengths_sql(tables))?;
         let lengths = lengths.into_iter().map(|row| row.map(|number| number as u64)).collect();
         let sql = format!(
@@ -104,10 +104,9 @@ impl<'a> Jewels<'a> {
             tables.name("by_length")
         );
         let names = tables.ask(&sql)?;
-        let mut wanderers = Vec::from_iter(
-            names.iter().filter_map(|[name]| Strategy::from_name(&name.to_string())),
-        );
-        wanderers.sort_by_cached_key(|&strategy| place(strategy));
+        let mut wanderers: Vec<_> =
+            names.iter().filter_map(|[name]| Strategy::from_name(&name.to_string())).collect();
+        wanderers.sort_by_key(|&strategy| place(strategy));
         let solvable = summary.iter().map(|row| row.starts.saturating_sub(row.unsolvable)).min();
         let solvable = solvable.unwrap_or(0);
         let mut jewels = Self { tables, settings, summary, solvable, lengths, wanderers };
@@ -251,7 +250,7 @@ fn settings(data: &Jewels) -> Vec<String> {
     let settings = &data.settings;
     let letters = settings.jewels.chars();
     let cycle =
-        Vec::from_iter(letters.clone().chain(letters.take(1)).map(String::from)).join(" → ");
+        letters.clone().chain(letters.take(1)).map(String::from).collect::<Vec<_>>().join(" → ");
     let wrap = if settings.wrap { " whose opposite edges are joined" } else { "" };
     let goal = match settings.goal.as_str() {
         "any" => "all jewels equal, of any kind".to_owned(),
@@ -289,8 +288,8 @@ fn settings(data: &Jewels) -> Vec<String> {
         sentences
             .push(format!("dls goes no deeper than {}.", pluralize(settings.depth_limit, "spell")));
     }
-    let informed =
-        Vec::from_iter(settings.strategies.iter().filter(|strategy| strategy.is_informed()));
+    let informed: Vec<_> =
+        settings.strategies.iter().filter(|strategy| strategy.is_informed()).collect();
     if !informed.is_empty() {
         sentences.push(format!(
             "The heuristic of {} is “{}”.",

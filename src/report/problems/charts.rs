@@ -27,8 +27,8 @@ pub fn all(problems: &Problems) -> Result<Vec<BuiltIn>> {
     let subtitle =
         format!("{name}: {}; {}", game::phrases(&settings.game).join("; "), problems.scope());
     let counts = settings.game.count.iter();
-    let mut charts =
-        Vec::from_iter(counts.map(|&count| histogram(problems, count, subtitle.clone())));
+    let mut charts: Vec<_> =
+        counts.map(|&count| histogram(problems, count, subtitle.clone())).collect();
     if settings.game.target_count > 1
         || settings.problems.is_some()
         || settings.coverage.has_instance_file()

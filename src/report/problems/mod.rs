@@ -129,7 +129,7 @@ impl KindReport for Problems<'_> {
 impl<'a> Problems<'a> {
     pub fn read(tables: Tables<'a>) -> Result<Self> {
         let mut summary: Vec<SummaryRow> = tables.results.rows()?;
-        summary.sort_by_cached_key(|row| row.dice_count);
+        summary.sort_by_key(|row| row.dice_count);
         Ok(Self { tables, settings: tables.results.settings()?, summary })
     }
 
@@ -175,7 +175,7 @@ pub fn measure(all: &[Problems]) -> Measure {
         let [rules, targets] = game::phrases(&problems.settings.game);
         [rules, targets, problems.scope()]
     };
-    let samples = Vec::from_iter(all.iter().map(|it| it.settings.coverage.is_sample()));
+    let samples: Vec<_> = all.iter().map(|it| it.settings.coverage.is_sample()).collect();
     let has_unsolvable =
         all.iter().flat_map(|it| &it.summary).any(|row| row.solvable < row.problems);
     Measure {
@@ -242,11 +242,15 @@ fn solution(game: &GameRules, dice: &str, target: i64) -> Option<String> {
 fn listings(problems: &[ProblemRow], shows_solutions: bool) -> Vec<Finding> {
     let listing = |text, rows: &[&ProblemRow]| listing(text, rows, shows_solutions);
     if problems.len() <= MAX_LISTED {
-        let all = Vec::from_iter(problems);
-        return Vec::from_iter((!all.is_empty()).then(|| listing("The problems:".into(), &all)));
+        let all: Vec<_> = problems.iter().collect();
+        return if all.is_empty() {
+            Vec::new()
+        } else {
+            vec![listing("The problems:".into(), &all)]
+        };
     }
-    let mut rated = Vec::from_iter(problems.iter().filter(|row| row.rating.is_some()));
-    rated.sort_by_cached_key(|row| row.dice_count);
+    let mut rated: Vec<_> = problems.iter().filter(|row| row.rating.is_some()).collect();
+    rated.sort_by_key(|row| row.dice_count);
     let mut listings = Vec::new();
     for same_count in rated.chunk_by(|a, b| a.dice_count == b.dice_count) {
         let dice = pluralize(same_count[0].dice_count, "die");

@@ -104,7 +104,7 @@ impl Painter<'_, '_> {
     }
 
     fn line(&mut self, points: &[At], colour: Colour, width: f64) {
-        let points = Vec::from_iter(points.iter().map(|&point| self.at(point)));
+        let points: Vec<_> = points.iter().map(|&point| self.at(point)).collect();
         self.canvas.line(points, colour, width * self.scale);
     }
 
@@ -172,7 +172,7 @@ impl Painter<'_, '_> {
         self.branches(placed, x, foot);
         let middle = (x, placed.top + LINE + sizes.frame_height / 2.0);
         let frame = Area::round(middle, sizes.frame_width / 2.0, sizes.frame_height / 2.0);
-        let rows = Vec::from_iter(node.pendant.chunks(columns));
+        let rows: Vec<_> = node.pendant.chunks(columns).collect();
         self.framed(frame, &rows, node.fate, node.is_on_solution);
         self.canvas.write(self.text(&node.label, INK, (x, placed.top + LINE / 2.0)));
         if let Some(note) = &node.note {
@@ -186,7 +186,7 @@ impl Painter<'_, '_> {
 
     fn branches(&mut self, placed: &Placed, x: f64, foot: f64) {
         let [start, bar] = [(x, foot + BADGE_RADIUS), (x, foot + TO_BAR)];
-        let mut children = Vec::from_iter(&placed.children);
+        let mut children: Vec<_> = placed.children.iter().collect();
         // The solution's branch comes last, so that it lies on top.
         children.sort_by_key(|child| child.node.is_on_solution);
         if let Some(fold) = placed.fold {

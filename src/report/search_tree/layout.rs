@@ -109,7 +109,7 @@ impl<'a> TreeLayout<'a> {
             gap: 6.0,
         };
         let placer = Placer { sizes, fold_columns };
-        let mut trees = Vec::from_iter(tree.trees.iter().map(|root| placer.subtree(root, 0.0)));
+        let mut trees: Vec<_> = tree.trees.iter().map(|root| placer.subtree(root, 0.0)).collect();
         let taken = side_by_side(&mut trees, BETWEEN_TREES);
         let extent = taken.into_iter().reduce(join).expect("there is a root");
         Self { trees, sizes, extent }
@@ -162,9 +162,8 @@ impl Placer {
     }
 
     fn spread(&self, parent: &mut Placed, bar: f64) {
-        let mut children = Vec::from_iter(
-            parent.node.children.iter().map(|child| self.subtree(child, bar + FROM_BAR)),
-        );
+        let mut children: Vec<_> =
+            parent.node.children.iter().map(|child| self.subtree(child, bar + FROM_BAR)).collect();
         let taken = side_by_side(&mut children, 0.0);
         let span = children[children.len() - 1].x;
         children.iter_mut().for_each(|child| child.x -= span / 2.0);

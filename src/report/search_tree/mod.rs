@@ -68,7 +68,7 @@ impl SearchTree {
     }
 
     fn nodes(&self) -> Vec<&TreeNode> {
-        let mut nodes = Vec::from_iter(&self.trees);
+        let mut nodes: Vec<_> = self.trees.iter().collect();
         let mut next = 0;
         while let Some(node) = nodes.get(next) {
             nodes.extend(&node.children);

@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::sheet::fitted;
 use super::{Entry, Overview};
 use crate::error::Result;
+use crate::text::format::summarize_names;
 
 /// In characters.
 const WIDTHS: [f64; 2] = [32.0, 100.0];
@@ -68,10 +69,7 @@ pub fn fill(
             .filter(|other| other.columns == entry.columns)
             .filter_map(|other| other.sheet.clone());
         if entries[..place].iter().all(|other| other.columns != entry.columns) {
-            let heading = format!(
-                "Columns of {}",
-                crate::text::format::summarize_names(&Vec::from_iter(sheets))
-            );
+            let heading = format!("Columns of {}", summarize_names(&sheets.collect::<Vec<_>>()));
             about.section(
                 &heading,
                 entry.columns.iter().map(|[name, meaning]| [&**name, meaning]),

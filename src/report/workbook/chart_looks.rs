@@ -45,7 +45,7 @@ pub fn set_look(series: &mut ChartSeries, pen: Pen, points: &[Point], look: Look
         let own = |it: &Point| {
             ChartPoint::new().set_format(&mut filled(it.pen.unwrap_or(pen).colour, it.is_hollow))
         };
-        series.set_points(&Vec::from_iter(points.iter().map(own)));
+        series.set_points(&points.iter().map(own).collect::<Vec<_>>());
     }
     if look == Look::Bars {
         let are_bins = points.iter().any(|point| point.edges.is_some());
@@ -86,7 +86,7 @@ pub fn set_labels(series: &mut ChartSeries, points: &[Point]) {
             Some(words) => ChartDataLabel::new().set_value(words.as_str()).to_custom(),
             None => ChartDataLabel::new().set_hidden().to_custom(),
         };
-        series.set_custom_data_labels(&Vec::from_iter(points.iter().map(label)));
+        series.set_custom_data_labels(&points.iter().map(label).collect::<Vec<_>>());
     }
 }
 

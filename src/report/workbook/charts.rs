@@ -70,7 +70,7 @@ impl Gallery {
             self.add_panel(path, chart, panel)?;
         }
         let breaks = (2..self.count).step_by(2).map(|count| count * ROWS_EACH);
-        self.charts.set_page_breaks(&Vec::from_iter(breaks))?;
+        self.charts.set_page_breaks(&breaks.collect::<Vec<_>>())?;
         Ok(None)
     }
 
@@ -82,7 +82,7 @@ impl Gallery {
         let bold = Format::new().set_bold();
         let heading = format!("{path}  {title}");
         self.data.write_string_with_format(self.data_row, 0, fitted(heading.trim_end()), &bold)?;
-        let lines = Vec::from_iter(panel.series.iter().flat_map(with_edges_as_lines));
+        let lines: Vec<_> = panel.series.iter().flat_map(with_edges_as_lines).collect();
         let has_bands = lines.len() <= MAX_WITH_BANDS;
         let mut native = self.native(chart, panel, &lines, has_bands)?;
         self.data_row += std::mem::take(&mut self.data_length) + 3;
@@ -100,7 +100,7 @@ impl Gallery {
             About::Bands => has_bands,
             About::Panels => false,
         });
-        let mut notes = Vec::from_iter(true_here.map(|note| &*note.text));
+        let mut notes: Vec<_> = true_here.map(|note| &*note.text).collect();
         let hollow = format!("Hollow: {}.", chart.hollow);
         if panel.points().any(|point| point.is_hollow) {
             notes.push(&*hollow);
@@ -133,7 +133,7 @@ impl Gallery {
         heading: &str,
         cells: impl Iterator<Item = Option<f64>>,
     ) -> Result<ChartRange> {
-        let (top, column, cells) = (self.data_row + 1, self.data_column, Vec::from_iter(cells));
+        let (top, column, cells) = (self.data_row + 1, self.data_column, cells.collect::<Vec<_>>());
         let format = Format::new().set_text_wrap().set_background_color(super::HEADING_COLOUR);
         self.data.write_string_with_format(top, column, fitted(heading), &format)?;
         let is_whole = cells.iter().flatten().all(|number| number.fract() == 0.0);
@@ -210,10 +210,11 @@ impl Gallery {
                 let below = self.column(&format!("{name}: below"), below)?;
                 let mut whiskers = ChartErrorBars::new();
                 whiskers.set_type(ChartErrorBarsType::Custom(above, below));
-                match is_sideways {
-                    true => own.set_x_error_bars(&whiskers),
-                    false => own.set_y_error_bars(&whiskers),
-                };
+                if is_sideways {
+                    own.set_x_error_bars(&whiskers);
+                } else {
+                    own.set_y_error_bars(&whiskers);
+                }
             }
         }
         let bins = places.filter(|_| panel.x.names().is_none());
@@ -231,7 +232,8 @@ fn places(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
     if let Some(names) = panel.x.names() {
         return Some((0..names.len()).map(|place| place as f64).collect());
     }
-    let mut bins = Vec::from_iter(chart.points().filter_map(|point| Some((point.x, point.edges?))));
+    let mut bins: Vec<_> =
+        chart.points().filter_map(|point| Some((point.x, point.edges?))).collect();
     bins.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (&(first, [start, end]), &(last, [last_start, _])) = bins.first().zip(bins.last())?;
     let is_log = panel.x.is_log();
@@ -281,9 +283,10 @@ fn with_edges_as_lines(series: &Series) -> Vec<Series> {
             series.points.iter().map(point).collect(),
         )
     };
-    match series.is_band() {
-        true => ["from", "to"].into_iter().enumerate().map(edge).collect(),
-        false => vec![series.clone()],
+    if series.is_band() {
+        ["from", "to"].into_iter().enumerate().map(edge).collect()
+    } else {
+        vec![series.clone()]
     }
 }
 

@@ -145,12 +145,14 @@ impl Book {
             Topic::Experiment(results) => std::slice::from_ref(results),
             Topic::Family(family) => family.members,
         };
-        let mut files = Vec::from_iter(members.iter().flat_map(|member| member.files()));
+        let mut files: Vec<_> = members.iter().flat_map(|member| member.files()).collect();
         files.sort_by_key(|file| file.record.role == FileRole::LongTable);
         // A family's summaries are its comparison.
-        let mut seen =
-            HashSet::<&str>::from_iter(topic.experiment().is_none().then_some("summary"));
-        for file in files.into_iter().filter(|file| seen.insert(&file.schema.name)) {
+        let mut seen = HashSet::new();
+        if topic.experiment().is_none() {
+            seen.insert("summary");
+        }
+        for file in files.into_iter().filter(|file| seen.insert(&*file.schema.name)) {
             let (name, is_long) = (&*file.schema.name, file.record.role == FileRole::LongTable);
             let table = family_table(members, name);
             let max_rows = if is_long { MAX_LONG_ROWS } else { MAX_SPREADSHEET_ROWS };

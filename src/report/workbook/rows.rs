@@ -73,7 +73,7 @@ fn write_sheet(
         [xml.find("</row>"), xml.rfind("</row>")].map(|it| it.map_or(0, |it| it + "</row>".len()));
     // The zeros have the number of each format.
     let numbers = xml[start..end].split(" s=\"").skip(1).filter_map(|rest| rest.split('"').next());
-    let openings = Vec::from_iter(formats.iter().zip(numbers.map(|it| format!("<c s=\"{it}\""))));
+    let openings: Vec<_> = formats.iter().zip(numbers.map(|it| format!("<c s=\"{it}\""))).collect();
     // The library took the sheet to end with the zeros, but its filter covers every row.
     let range_of = |tag: &str| {
         xml.split_once(tag).and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default()

@@ -101,9 +101,9 @@ pub fn visit_row(
 
 /// Makes all of the sheet but its rows. Returns the formats of those, and a note on them.
 pub fn lay_out(sheet: &mut Worksheet, layout: &Layout) -> Result<(Vec<CellFormat>, String)> {
-    let headings = Vec::from_iter(layout.columns.iter().map(|it| it.by_name.flattened()));
+    let headings: Vec<_> = layout.columns.iter().map(|it| it.by_name.flattened()).collect();
     // The extra room is for the filter's button.
-    let mut widths = Vec::from_iter(headings.iter().map(|name| name.width() + 3));
+    let mut widths: Vec<_> = headings.iter().map(|name| name.width() + 3).collect();
     let (mut rows, mut is_cut, mut formats) = (0, false, Vec::new());
     let mut scan = layout.table.scan();
     while scan.advance()? {
