@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::chart_spec::BuiltIn;
-use super::comparison::Compared;
-use super::family::Topic;
-use super::kinds::report_of;
+use super::chart_spec::BuiltInChart;
+use super::comparison::ComparisonGroup;
+use super::kinds::kind_report_for;
+use super::topic::Topic;
 use crate::error::{Error, Result};
 use crate::figure::{Expressions, Figure};
 use crate::query::{Catalog, ExperimentResults, QueryOptions, Select, SqlSource, Term, answer_sql};
@@ -20,15 +20,16 @@ pub fn with_paths(
     wanted: impl Fn(Option<&str>) -> bool,
 ) -> Result<Vec<(String, Figure)>> {
     let (topics, mut charts) = (Topic::all(all), Vec::new());
-    let mut add =
-        |folder, it: BuiltIn| charts.push((record_path(folder, &it.figure.name), it.figure));
-    for compared in Compared::all(&topics).iter().filter(|it| wanted(it.family)) {
-        add(compared.family, compared.chart(catalog)?);
+    let mut add = |folder, chart: BuiltInChart| {
+        charts.push((record_path(folder, &chart.figure.name), chart.figure))
+    };
+    for group in ComparisonGroup::all(&topics).iter().filter(|group| wanted(group.family)) {
+        add(group.family, group.chart(catalog)?);
     }
     for results in topics.iter().filter_map(|topic| topic.experiment()) {
         if wanted(Some(results.name())) {
-            let own = report_of(results, catalog)?.charts()?;
-            own.into_iter().for_each(|chart| add(Some(results.name()), chart));
+            let built_in = kind_report_for(results, catalog)?.charts()?;
+            built_in.into_iter().for_each(|chart| add(Some(results.name()), chart));
         }
     }
     Ok(charts)
@@ -37,7 +38,8 @@ pub fn with_paths(
 /// The built-in chart that a figure's `like` names, and its path.
 pub fn find(dir: &Path, manifest: &Manifest, like: &SqlSource) -> Result<(String, Figure)> {
     let wanted = like.text.trim().replace('\\', "/").to_lowercase();
-    let mut stems = [".svg", ".png", ".pdf"].iter().filter_map(|it| wanted.strip_suffix(it));
+    let mut stems =
+        [".svg", ".png", ".pdf"].iter().filter_map(|extension| wanted.strip_suffix(extension));
     let wanted = stems.next().unwrap_or(&wanted);
     let folder = wanted.split_once('/').map(|(folder, _)| folder);
     let (all, catalog) =
@@ -67,23 +69,24 @@ pub fn completed(
 ) -> Result<Figure> {
     let (figure, catalog) = (figure.clone().within(&manifest.output), options.catalog);
     let Some(like) = &figure.like else { return Ok(figure) };
-    let (path, mut model) = find(dir, manifest, like)?;
+    let (path, mut base) = find(dir, manifest, like)?;
     let all = ExperimentResults::in_config(dir, manifest);
-    let owner = all.iter().find(|it| record_path(Some(it.name()), &model.name) == path);
+    let owner = all.iter().find(|it| record_path(Some(it.name()), &base.name) == path);
     if let (Some(results), Some(sql), [condition]) =
-        (owner, &model.sql, Expressions::all(&figure.r#where))
+        (owner, &base.sql, Expressions::all(&figure.r#where))
         && !catalog.any_missing(&figure.sources())
         && let rows = answer_sql(sql, options)?
         && rows.column("strategy").is_some()
     {
         let by = Term::parse_list([&"strategy".into()], &rows)?;
-        let left = Select { filter: Some(condition), by, ..Select::default() }.run(&rows, options);
-        let left = left.map_err(|it| it.or_at(&figure.place))?.all_rows()?;
-        let names: Vec<_> = left.iter().map(|row| row[0].to_string()).collect();
-        let mut report = report_of(results, catalog)?;
-        report.keep_only(&names);
-        let same = report.charts()?.into_iter().find(|chart| chart.figure.name == model.name);
-        model.remarks = same.and_then(|chart| chart.figure.remarks);
+        let remaining =
+            Select { filter: Some(condition), by, ..Select::default() }.run(&rows, options);
+        let remaining = remaining.map_err(|error| error.or_at(&figure.place))?.all_rows()?;
+        let names: Vec<_> = remaining.iter().map(|row| row[0].to_string()).collect();
+        let mut report = kind_report_for(results, catalog)?;
+        report.retain_strategies(&names);
+        let rebuilt = report.charts()?.into_iter().find(|chart| chart.figure.name == base.name);
+        base.remarks = rebuilt.and_then(|chart| chart.figure.remarks);
     }
-    Ok(figure.over(model))
+    Ok(figure.over(base))
 }

@@ -12,7 +12,7 @@ pub const NARROW_AXIS: &str =
 pub const BLUE: &str = "#0072b2";
 pub const LIGHT_BLUE: &str = "#7fbbe0";
 
-pub struct BuiltIn {
+pub struct BuiltInChart {
     /// The figure's name is also the name of its files.
     pub figure: Figure,
     /// How to read it.
@@ -21,7 +21,7 @@ pub struct BuiltIn {
     pub show_in_report: bool,
 }
 
-impl BuiltIn {
+impl BuiltInChart {
     pub fn new(
         name: impl Into<String>,
         caption: impl Into<String>,
@@ -37,19 +37,22 @@ impl BuiltIn {
 
 impl Figure {
     /// With more remarks, after those that it has.
-    pub(super) fn remarking(mut self, more: impl IntoIterator<Item = impl Into<String>>) -> Self {
+    pub(super) fn with_remarks(
+        mut self,
+        more: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
         self.remarks.get_or_insert_default().extend(more.into_iter().map(Into::into));
         self
     }
 
     /// A bar for each `x`, on its side, with the words that some SQL gives.
-    pub(super) fn labelled_bars(self, x: &str, words: String) -> Self {
-        self.mark(marks::BARS).x(x).x_label("").text(words)
+    pub(super) fn labelled_bars(self, x: &str, text_sql: String) -> Self {
+        self.mark(marks::BARS).x(x).x_label("").text(text_sql)
     }
 }
 
 /// SQL for a column's number as text: grouped, and with few places.
-pub fn spelled(column: &str) -> String {
+pub fn format_number_sql(column: &str) -> String {
     format!(
         "printf(if({column} >= 10000 or {column} = round({column}), '%,.0f', '%,.2f'), {column})"
     )
@@ -60,6 +63,6 @@ pub fn labels<const N: usize>(pairs: [(&str, &str); N]) -> Labels {
 }
 
 /// Labels that only put values in this order.
-pub fn in_order(names: impl IntoIterator<Item = impl ToString>) -> Labels {
+pub fn ordered_labels(names: impl IntoIterator<Item = impl ToString>) -> Labels {
     names.into_iter().map(|name| (name.to_string(), name.to_string())).collect()
 }

@@ -1,6 +1,6 @@
 //! The rules of a dice game, in plain words.
 
-use super::scope::spoken_ranges;
+use super::phrases::ranges_in_words;
 use crate::dice::{Division, Grouping, Order, Usage};
 use crate::results::format::dice::{GameRules, SupplyText};
 use crate::text::format::{format_ranges, pluralize, with_thousands_separators};
@@ -9,21 +9,23 @@ use crate::text::format::{format_ranges, pluralize, with_thousands_separators};
 pub fn dice(game: &GameRules) -> String {
     let counts = format_ranges(&game.count.iter().map(|&count| count as i64).collect::<Vec<_>>());
     let supply = match &game.supply {
-        SupplyText::Faces(faces) => format!("each rolled from the faces {}", spoken_ranges(faces)),
+        SupplyText::Faces(faces) => {
+            format!("each rolled from the faces {}", ranges_in_words(faces))
+        }
         SupplyText::Pool(pool) => {
             let layers: Vec<_> = pool.split(", ").collect();
             if layers.len() > 1 && layers.iter().all(|layer| *layer == layers[0]) {
                 format!(
                     "drawn from {} each of {}",
                     with_thousands_separators(layers.len()),
-                    spoken_ranges(layers[0])
+                    ranges_in_words(layers[0])
                 )
             } else {
-                format!("drawn without replacement from {}", spoken_ranges(pool))
+                format!("drawn without replacement from {}", ranges_in_words(pool))
             }
         }
     };
-    format!("{} dice, {supply}", spoken_ranges(&counts))
+    format!("{} dice, {supply}", ranges_in_words(&counts))
 }
 
 /// A phrase such as "the 144 targets: 1 to 144".
@@ -34,7 +36,7 @@ pub fn targets(game: &GameRules) -> String {
     } else {
         match target_count {
             1 => format!("the target {targets}"),
-            _ => format!("the {}: {}", pluralize(target_count, "target"), spoken_ranges(targets)),
+            _ => format!("the {}: {}", pluralize(target_count, "target"), ranges_in_words(targets)),
         }
     }
 }
@@ -68,11 +70,11 @@ pub fn rules(game: &GameRules) -> [String; 2] {
 
 /// The game in a few phrases, for a subtitle.
 pub fn phrases(game: &GameRules) -> [String; 2] {
-    let usual = game.rules.game();
-    let changed = if usual.rules == game.to_rules() { "" } else { ", changed" };
+    let preset = game.rules.game();
+    let changed = if preset.rules == game.to_rules() { "" } else { ", changed" };
     let targets = if game.target_count == 1 { "target" } else { "targets" };
     [
         format!("rules “{}”{changed}", game.rules),
-        format!("{targets} {}", spoken_ranges(&game.targets)),
+        format!("{targets} {}", ranges_in_words(&game.targets)),
     ]
 }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::family::{Family, FamilySection};
-use super::kind_report::{Finding, Picture, Section};
+use super::kind_report::{ExperimentSection, Finding, Illustration};
 use super::{Overview, links};
 use crate::classroom::{AssignmentSummary, is_assignment, may_name_people};
 use crate::error::Result;
@@ -23,7 +23,7 @@ const MAX_ROWS_OPEN: usize = 30;
 const MAX_MEMBERS_OPEN: usize = 4;
 
 /// A chart, drawn.
-pub struct Shown {
+pub struct RenderedChart {
     pub id: String,
     pub title: String,
     pub caption: String,
@@ -34,12 +34,12 @@ pub struct Shown {
     pub width: f64,
     /// For a phone: the plot alone, and the subtitle and notes that go with it.
     pub narrow: Option<String>,
-    pub words: Vec<String>,
+    pub narrow_notes: Vec<String>,
     pub links: Markup,
 }
 
 /// A section in the table of contents, with the ids and titles of its charts.
-pub struct Entry {
+pub struct TocEntry {
     pub id: String,
     pub heading: String,
     pub charts: Vec<(String, String)>,
@@ -50,11 +50,13 @@ pub fn id(kind: &str, name: &str) -> String {
 }
 
 /// The warnings, with only a count of those that may name people.
-fn without_names(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
+fn redact_warnings(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
     let mut private = HashSet::new();
     let mut counts = Vec::new();
     for record in manifest.active_experiments().filter(|record| may_name_people(record)) {
-        if let count @ 1.. = record.all_warnings().filter(|&it| private.insert(it)).count() {
+        if let count @ 1.. =
+            record.all_warnings().filter(|&warning| private.insert(warning)).count()
+        {
             let (name, warnings) = (record.family(), pluralize(count, "warning"));
             counts.push(format!(
                 "{name}: {warnings}, left out here in case of names; see {FILE_NAME}, or run \
@@ -62,20 +64,21 @@ fn without_names(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
             ));
         }
     }
-    warnings.iter().filter(|it| !private.contains(it)).cloned().chain(counts).collect()
+    warnings.iter().filter(|warning| !private.contains(warning)).cloned().chain(counts).collect()
 }
 
 /// What comes before the sections, and what comes after.
-pub fn frame(
+pub fn header_and_footer(
     manifest: &Manifest,
     overview: &Overview,
-    entries: &[Entry],
+    entries: &[TocEntry],
     has_workbook: bool,
 ) -> [String; 2] {
     const SECTIONS: &str = "<!-- sections -->";
-    let (findings, warnings) = (&overview.findings, without_names(manifest, &overview.warnings));
-    let has_chart =
-        |id: &String| entries.iter().flat_map(|entry| &entry.charts).any(|(own, _)| own == id);
+    let (findings, warnings) = (&overview.findings, redact_warnings(manifest, &overview.warnings));
+    let has_chart = |id: &String| {
+        entries.iter().flat_map(|entry| &entry.charts).any(|(chart_id, _)| chart_id == id)
+    };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -141,9 +144,9 @@ pub fn section(id: &str, heading: &str, content: &Markup) -> Markup {
     html! { section id=(id) { h2 { (heading) } (content) } }
 }
 
-pub fn own_table(own: &UserTable, links: &Markup) -> Result<Markup> {
+pub fn user_table(table: &UserTable, links: &Markup) -> Result<Markup> {
     Ok(html! {
-        div.own { (folded(&own.spec.name, own.table.row_count(), &own.listing(MAX_ROWS)?)) }
+        div.own { (collapsible(&table.spec.name, table.table.row_count(), &table.listing(MAX_ROWS)?)) }
         (links)
     })
 }
@@ -151,14 +154,14 @@ pub fn own_table(own: &UserTable, links: &Markup) -> Result<Markup> {
 /// Of the experiments of one kind.
 pub fn comparison(
     table: &Comparison,
-    figures: &[Shown],
+    figures: &[RenderedChart],
     findings: &[String],
     differences: Option<Listing>,
 ) -> Result<Markup> {
     Ok(html! {
         (charts(figures))
         @if !findings.is_empty() { ul { @for text in findings { li { (prose(text)) } } } }
-        @if let Some(rows) = differences { (folded("The settings that differ", rows.row_count() as u64, &rows)) }
+        @if let Some(rows) = differences { (collapsible("The settings that differ", rows.row_count() as u64, &rows)) }
         (comparison_table(table)?)
     })
 }
@@ -172,8 +175,8 @@ fn comparison_table(comparison: &Comparison) -> Result<Markup> {
 
 pub fn experiment(
     results: &ExperimentResults,
-    section: &Section,
-    figures: &[Shown],
+    section: &ExperimentSection,
+    figures: &[RenderedChart],
 ) -> Result<Markup> {
     Ok(html! {
         (AssignmentSummary::read(results, 0)?.to_html(results.name()))
@@ -182,7 +185,7 @@ pub fn experiment(
         @if !is_assignment(results) {
             (charts(figures))
             h3 { "Details and caveats" }
-            ul { @for found in &section.findings { (finding(found)) } }
+            ul { @for item in &section.findings { (finding(item)) } }
             h3 { "Tables" }
             @for file in results.summaries() {
                 @if let Some(summary) = results.table(&file.schema.name) {
@@ -199,7 +202,7 @@ pub fn family(
     family: Family,
     section: &FamilySection,
     comparison: &Comparison,
-    figures: &[Shown],
+    figures: &[RenderedChart],
 ) -> Result<Markup> {
     Ok(html! {
         h3 { "Settings" }
@@ -214,7 +217,7 @@ pub fn family(
             details open[family.members.len() <= MAX_MEMBERS_OPEN] {
                 summary { (VariedSetting::describe(&member.record.varied)) }
                 (AssignmentSummary::read(member, 0)?.to_html(member.name()))
-                ul { @for found in findings { (finding(found)) } }
+                ul { @for item in findings { (finding(item)) } }
                 (files(member, |_| true))
             }
         }
@@ -245,8 +248,8 @@ fn finding(finding: &Finding) -> Markup {
             (prose(&finding.text))
             @if !finding.pictures.is_empty() {
                 div.pictures {
-                    @for (label, shown) in &finding.pictures {
-                        figure { (picture(shown)) figcaption { (label) } }
+                    @for (label, illustration) in &finding.pictures {
+                        figure { (picture(illustration)) figcaption { (label) } }
                     }
                 }
             }
@@ -258,11 +261,11 @@ fn listing(listing: &Listing) -> Markup {
     html! { div.listing { (listing.to_html()) } }
 }
 
-fn picture(picture: &Picture) -> Markup {
+fn picture(picture: &Illustration) -> Markup {
     match picture {
-        Picture::Listing(rows) => listing(rows),
-        Picture::Dice(dice) => html! { div.dice { @for die in dice { span { (die) } " " } } },
-        Picture::Pendant { letters, columns, cycle } => html! {
+        Illustration::Listing(rows) => listing(rows),
+        Illustration::Dice(dice) => html! { div.dice { @for die in dice { span { (die) } " " } } },
+        Illustration::Pendant { letters, columns, cycle } => html! {
             div.pendant role="img" aria-label=(letters) style={ "grid-template-columns: repeat(" (columns) ", minmax(0, 1.9em))" } {
                 @for letter in letters.chars() {
                     span class={ "jewel-" (cycle.find(letter).unwrap_or(0)) } { (letter) }
@@ -272,7 +275,7 @@ fn picture(picture: &Picture) -> Markup {
     }
 }
 
-pub fn charts(figures: &[Shown]) -> Markup {
+pub fn charts(figures: &[RenderedChart]) -> Markup {
     html! {
         @for figure in figures {
             // A small figure is enlarged no more than a slide is.
@@ -282,7 +285,7 @@ pub fn charts(figures: &[Shown]) -> Markup {
                     div.narrow {
                         h4 { (figure.title) }
                         div role="img" aria-label=(figure.title) { (PreEscaped(narrow)) }
-                        ul { @for line in &figure.words { li { (line) } } }
+                        ul { @for line in &figure.narrow_notes { li { (line) } } }
                     }
                 }
                 figcaption {
@@ -297,13 +300,13 @@ pub fn charts(figures: &[Shown]) -> Markup {
 /// One of the program's own tables.
 fn table(name: &str, table: &Table) -> Result<Markup> {
     let listing = Listing::from_layout(&Layout::as_stored(table), MAX_ROWS)?.abbreviated();
-    Ok(folded(name, table.row_count(), &listing))
+    Ok(collapsible(name, table.row_count(), &listing))
 }
 
 /// `listing` has the first rows of a table that was `written` with so many.
-fn folded(name: &str, written: u64, listing: &Listing) -> Markup {
+fn collapsible(name: &str, total_rows: u64, listing: &Listing) -> Markup {
     let shown = listing.row_count();
-    let length = if shown == MAX_ROWS { shown.max(written as usize) } else { shown };
+    let length = if shown == MAX_ROWS { shown.max(total_rows as usize) } else { shown };
     html! {
         details open[length <= MAX_ROWS_OPEN] {
             summary {

@@ -1,36 +1,37 @@
 //! Chooses the report for an experiment's kind.
 
-use super::kind_report::{KindReport, Tables};
-use super::measure::Measure;
+use super::experiment_tables::ExperimentTables;
+use super::kind_report::KindReport;
+use super::metric::Metric;
 use super::{dice, jewels, problems};
 use crate::error::Result;
 use crate::query::{Catalog, ExperimentResults};
 use crate::results::format::ExperimentKind;
 
-pub fn report_of<'a>(
+pub fn kind_report_for<'a>(
     results: &'a ExperimentResults,
     catalog: &'a Catalog,
 ) -> Result<Box<dyn KindReport + 'a>> {
-    let tables = Tables { results, catalog };
+    let tables = ExperimentTables { results, catalog };
     Ok(match results.kind()? {
-        ExperimentKind::Dice => Box::new(dice::Dice::read(tables)?),
-        ExperimentKind::Problems => Box::new(problems::Problems::read(tables)?),
-        ExperimentKind::Jewels => Box::new(jewels::Jewels::read(tables)?),
+        ExperimentKind::Dice => Box::new(dice::DiceReport::read(tables)?),
+        ExperimentKind::Problems => Box::new(problems::ProblemsReport::read(tables)?),
+        ExperimentKind::Jewels => Box::new(jewels::JewelsReport::read(tables)?),
     })
 }
 
 /// What some experiments of one kind are compared by. There is at least one.
-pub fn measure_of(members: &[ExperimentResults], catalog: &Catalog) -> Result<Measure> {
-    let all = members.iter().map(|results| Tables { results, catalog });
+pub fn metric_for(members: &[ExperimentResults], catalog: &Catalog) -> Result<Metric> {
+    let all = members.iter().map(|results| ExperimentTables { results, catalog });
     Ok(match members[0].kind()? {
         ExperimentKind::Dice => {
-            dice::measure(&all.map(dice::Dice::read).collect::<Result<Vec<_>>>()?)
+            dice::metric(&all.map(dice::DiceReport::read).collect::<Result<Vec<_>>>()?)
         }
         ExperimentKind::Problems => {
-            problems::measure(&all.map(problems::Problems::read).collect::<Result<Vec<_>>>()?)
+            problems::metric(&all.map(problems::ProblemsReport::read).collect::<Result<Vec<_>>>()?)
         }
         ExperimentKind::Jewels => {
-            jewels::measure(&all.map(jewels::Jewels::read).collect::<Result<Vec<_>>>()?)
+            jewels::metric(&all.map(jewels::JewelsReport::read).collect::<Result<Vec<_>>>()?)
         }
     })
 }

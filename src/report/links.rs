@@ -12,7 +12,7 @@ use crate::table::{self, TableSpec};
 use crate::text::format::pluralize;
 
 /// The links to a table that has more files than this start folded.
-const MAX_FILES_UNFOLDED: usize = 4;
+const MAX_FILES_EXPANDED: usize = 4;
 
 pub struct Links<'a> {
     pub dir: &'a Path,
@@ -20,13 +20,13 @@ pub struct Links<'a> {
     pub catalog: &'a Catalog<'a>,
     pub comparisons: &'a [Comparison],
     /// The files that enter the folder together with the page.
-    pub drafted: Vec<FileRecord>,
+    pub staged: Vec<FileRecord>,
 }
 
 impl Links<'_> {
     /// A chart's `pictures`, any table of its points, and the tables that it is drawn from.
-    pub fn of_chart(&self, figure: &Figure, pictures: &[String], is_users: bool) -> Markup {
-        let points = is_users.then(|| self.users_files(figure::FOLDER, &figure.name));
+    pub fn of_chart(&self, figure: &Figure, pictures: &[String], is_user_defined: bool) -> Markup {
+        let points = is_user_defined.then(|| self.user_files(figure::FOLDER, &figure.name));
         // `like` names a chart, whose tables the figure has already taken over.
         let mut figure = figure.clone();
         figure.like = None;
@@ -41,25 +41,25 @@ impl Links<'_> {
         }
     }
 
-    pub fn of_users_table(&self, spec: &TableSpec) -> Markup {
-        let is_drafted = |path: &String| self.drafted.iter().any(|file| file.path == *path);
-        let others = spec.paths().filter(|path| *path != spec.csv_path()).filter(is_drafted);
+    pub fn of_user_table(&self, spec: &TableSpec) -> Markup {
+        let is_staged = |path: &String| self.staged.iter().any(|file| file.path == *path);
+        let others = spec.paths().filter(|path| *path != spec.csv_path()).filter(is_staged);
         html! {
             div.files {
-                (parts(self.users_files(table::FOLDER, &spec.name)))
+                (parts(self.user_files(table::FOLDER, &spec.name)))
                 @for path in others { (file(&path)) }
             }
         }
     }
 
     /// The CSV files of a user's table or figure: those just made, or else those that were kept.
-    fn users_files(&self, folder: &str, name: &str) -> Vec<&FileRecord> {
+    fn user_files(&self, folder: &str, name: &str) -> Vec<&FileRecord> {
         let name = name.to_lowercase();
         let is_part = |file: &&FileRecord| {
             file.path.split_once('/').is_some_and(|(first, _)| first == folder)
                 && file.table.as_ref().is_some_and(|table| table.to_lowercase() == name)
         };
-        let mut files: Vec<_> = self.drafted.iter().filter(is_part).collect();
+        let mut files: Vec<_> = self.staged.iter().filter(is_part).collect();
         if files.is_empty() {
             files = existing(self.dir, self.manifest.files.iter().filter(is_part));
         }
@@ -81,15 +81,21 @@ impl Links<'_> {
         }
         // A family's summaries are its comparison.
         let wanted = format!("{name}.csv").to_lowercase().replace("/summary.", "/comparison.");
-        let own_name = name.strip_prefix(&format!("{}/", table::FOLDER)).unwrap_or(name);
-        let is_experiments = own_name.contains('/');
-        let mut files =
-            if is_experiments { Vec::new() } else { self.users_files(table::FOLDER, own_name) };
+        let table_name = name.strip_prefix(&format!("{}/", table::FOLDER)).unwrap_or(name);
+        let is_experiment_table = table_name.contains('/');
+        let mut files = if is_experiment_table {
+            Vec::new()
+        } else {
+            self.user_files(table::FOLDER, table_name)
+        };
         let stored: Table;
         if files.is_empty() {
-            if let Some(it) = self.comparisons.iter().find(|it| it.path().to_lowercase() == wanted)
+            if let Some(comparison) = self
+                .comparisons
+                .iter()
+                .find(|comparison| comparison.path().to_lowercase() == wanted)
             {
-                return link(&it.path(), &it.path(), None);
+                return link(&comparison.path(), &comparison.path(), None);
             }
             stored = self.catalog.find(name).unwrap_or_default();
             files = existing(self.dir, stored.file_records());
@@ -97,7 +103,7 @@ impl Links<'_> {
         let links = html! { @for file in &files { (link(&file.path, &file.path, None)) } };
         match files.len() {
             0 => unlinked(),
-            1..=MAX_FILES_UNFOLDED => links,
+            1..=MAX_FILES_EXPANDED => links,
             count => {
                 html! { details { summary { (name) " (" (pluralize(count, "file")) ")" } (links) } }
             }

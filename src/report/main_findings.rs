@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::comparison::Compared;
-use super::family::Topic;
+use super::comparison::ComparisonGroup;
 use super::kind_report::KeyFinding;
-use super::kinds::{measure_of, report_of};
+use super::kinds::{kind_report_for, metric_for};
+use super::topic::Topic;
 use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::error::Result;
 use crate::query::Catalog;
@@ -27,40 +27,41 @@ pub struct MainFinding {
 /// stand in their own sections.
 pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>> {
     let mut all = Vec::new();
-    let mut told: HashMap<&str, usize> = HashMap::new();
-    for compared in Compared::all(topics).into_iter().filter(|it| it.family.is_none()) {
-        let texts = compared.findings(&measure_of(&compared.members, catalog)?);
-        told.insert(&compared.members[0].record.kind, texts.len().min(1));
-        let findings = texts.into_iter().map(|text| KeyFinding::new(text, &compared.name()));
+    let mut count_by_kind: HashMap<&str, usize> = HashMap::new();
+    for group in ComparisonGroup::all(topics).into_iter().filter(|group| group.family.is_none()) {
+        let texts = group.findings(&metric_for(&group.members, catalog)?);
+        count_by_kind.insert(&group.members[0].record.kind, texts.len().min(1));
+        let findings = texts.into_iter().map(|text| KeyFinding::new(text, &group.name()));
         all.extend((0..).zip(findings).map(|(rank, finding)| (rank, None, finding)));
     }
-    let fresh = topics.iter().filter(|topic| {
-        topic.experiment().filter(|it| !is_assignment(it)).is_none_or(|results| {
-            let count = told.entry(&results.record.kind).or_default();
+    let eligible = topics.iter().filter(|topic| {
+        topic.experiment().filter(|results| !is_assignment(results)).is_none_or(|results| {
+            let count = count_by_kind.entry(&results.record.kind).or_default();
             *count += 1;
             *count <= MAX_EXPERIMENTS_OF_A_KIND
         })
     });
-    for topic in fresh.take(MAX_FINDINGS) {
-        let own = match *topic {
+    for topic in eligible.take(MAX_FINDINGS) {
+        let findings = match *topic {
             Topic::Experiment(results) if is_assignment(results) => {
                 vec![KeyFinding::new(AssignmentSummary::read(results, 0)?.counts().join(" "), "")]
             }
-            Topic::Experiment(results) => report_of(results, catalog)?.key_findings()?,
+            Topic::Experiment(results) => kind_report_for(results, catalog)?.key_findings()?,
             Topic::Family(family) => {
-                family.key_findings(&measure_of(family.members, catalog)?, catalog)?
+                family.key_findings(&metric_for(family.members, catalog)?, catalog)?
             }
         };
-        all.extend((1..).zip(own).map(|(rank, finding)| (rank, Some(topic.name()), finding)));
+        all.extend((1..).zip(findings).map(|(rank, finding)| (rank, Some(topic.name()), finding)));
     }
-    let mut places: Vec<_> = (0..all.len()).collect();
-    places.sort_by_key(|&place| all[place].0);
-    places.truncate(MAX_FINDINGS);
-    let kept = all.into_iter().enumerate().filter(|(place, _)| places.contains(place));
-    let opening = |(_, (_, topic, finding)): (_, (_, Option<&str>, KeyFinding))| MainFinding {
-        chart: record_path(topic, &finding.chart),
-        topic: topic.map(String::from),
-        text: finding.text,
-    };
-    Ok(kept.map(opening).collect())
+    let mut indexes: Vec<_> = (0..all.len()).collect();
+    indexes.sort_by_key(|&index| all[index].0);
+    indexes.truncate(MAX_FINDINGS);
+    let kept = all.into_iter().enumerate().filter(|(index, _)| indexes.contains(index));
+    let to_main_finding =
+        |(_, (_, topic, finding)): (_, (_, Option<&str>, KeyFinding))| MainFinding {
+            chart: record_path(topic, &finding.chart),
+            topic: topic.map(String::from),
+            text: finding.text,
+        };
+    Ok(kept.map(to_main_finding).collect())
 }

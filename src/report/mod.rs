@@ -3,34 +3,37 @@
 mod built_in;
 mod chart_spec;
 mod comparison;
+mod console_summary;
 mod dice;
+mod experiment_tables;
 mod family;
 mod game;
-mod headline;
+mod glossary;
 mod html;
 mod jewels;
 mod kind_report;
 mod kinds;
 mod links;
 mod main_findings;
-mod measure;
+mod metric;
 mod page;
+mod phrases;
 mod problems;
 mod scope;
 pub mod search_tree;
-mod terms;
+mod topic;
 mod workbook;
 
 pub use built_in::{completed, find as built_in};
-pub use headline::headline;
+pub use console_summary::headline;
 pub use workbook::MAX_LONG_ROWS as MAX_WORKBOOK_ROWS;
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use self::family::Topic;
 use self::main_findings::MainFinding;
-use self::page::Page;
+use self::page::HtmlPage;
+use self::topic::Topic;
 use crate::error::Result;
 use crate::figure::{Chart, Pictures, UserFigure};
 use crate::query::{AnswerCache, Catalog, Comparison, ExperimentResults};
@@ -72,7 +75,8 @@ pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
         .map(ExperimentResults::without_rows)
         .collect();
     let output = &manifest.output;
-    let mut paths: Vec<_> = output.reports.iter().map(|it| it.file_name().to_owned()).collect();
+    let mut paths: Vec<_> =
+        output.reports.iter().map(|format| format.file_name().to_owned()).collect();
     for results in &all {
         paths.extend(classroom::handout_paths(results)?);
     }
@@ -91,7 +95,7 @@ pub fn check_readable(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> 
 }
 
 /// Drafts the charts, handouts and reports. One that cannot be made does not stop the others.
-pub fn draft(drafts: &StagingArea, pictures: &Pictures, contents: &Contents) -> Result<()> {
+pub fn draft(staging: &StagingArea, pictures: &Pictures, contents: &Contents) -> Result<()> {
     let Contents { dir, manifest, .. } = *contents;
     let all = ExperimentResults::in_config(dir, manifest);
     let mut warnings: Vec<_> =
@@ -103,24 +107,26 @@ pub fn draft(drafts: &StagingArea, pictures: &Pictures, contents: &Contents) -> 
     warnings.iter().for_each(console::warn);
     warnings.extend(contents.warnings.iter().cloned());
     all.iter()
-        .try_for_each(|results| classroom::draft_handout(drafts, &manifest.title, results))?;
+        .try_for_each(|results| classroom::draft_handout(staging, &manifest.title, results))?;
     let catalog = Catalog::new(dir, manifest, dir).with_cache(contents.cache);
-    let mut page = Page::new(drafts, pictures, contents, &catalog);
+    let mut page = HtmlPage::new(staging, pictures, contents, &catalog);
     if !manifest.output.reports.is_empty() {
         page.overview.findings = main_findings::findings(&topics, &catalog)?;
-        page.overview.terms = terms::explain(page.overview.findings.iter().map(|it| &*it.text));
+        page.overview.terms =
+            glossary::explain(page.overview.findings.iter().map(|finding| &*finding.text));
     }
     page.add_sections(&topics)?;
     let mut overview = Overview { warnings, ..std::mem::take(&mut page.overview) };
     let workbook = || {
         let write = |path: &_| workbook::write(path, contents, &topics, &overview);
         let is_wanted = manifest.output.reports.contains(&ReportFormat::Xlsx);
-        is_wanted.then(|| drafts.stage_with(None, ReportFormat::Xlsx.file_name(), write)).flatten()
+        is_wanted.then(|| staging.stage_with(None, ReportFormat::Xlsx.file_name(), write)).flatten()
     };
-    let (about_long_tables, about_pictures) = rayon::join(workbook, || pictures.finish());
-    let later: Vec<_> = about_long_tables.into_iter().flatten().chain(about_pictures).collect();
-    later.iter().for_each(console::warn);
-    overview.warnings.extend(later);
+    let (table_warnings, picture_warnings) = rayon::join(workbook, || pictures.finish());
+    let late_warnings: Vec<_> =
+        table_warnings.into_iter().flatten().chain(picture_warnings).collect();
+    late_warnings.iter().for_each(console::warn);
+    overview.warnings.extend(late_warnings);
     let mut seen = HashSet::new();
     overview.warnings.retain(|warning| seen.insert(warning.clone()));
     page.finish(&overview);

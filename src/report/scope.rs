@@ -3,7 +3,6 @@
 use crate::results::format::InstanceSource;
 use crate::results::format::dice::GameRules;
 use crate::text::format::pluralize;
-use crate::text::parse::excerpt;
 
 impl InstanceSource {
     pub(super) fn is_sample(&self) -> bool {
@@ -11,15 +10,15 @@ impl InstanceSource {
     }
 
     /// `typed` are the instances that the config lists, and `condition` is the filters' words.
-    pub(super) fn scope(&self, noun: &str, typed: Option<&[String]>, condition: &str) -> String {
-        let which = match (self.sample, self.roster_rows, &self.from, typed) {
+    pub(super) fn scope(&self, noun: &str, listed: Option<&[String]>, condition: &str) -> String {
+        let which = match (self.sample, self.roster_rows, &self.from, listed) {
             (Some(size), ..) => format!("a random sample of {}", pluralize(size, noun)),
             (_, Some(people), ..) => {
                 let size = people * u64::from(self.assignment.each.unwrap_or(1));
                 format!("a random sample of {}", pluralize(size, noun))
             }
             (_, _, Some(from), _) => format!("the {noun}s listed in {from}"),
-            (.., Some(typed)) => pluralize(typed.len(), &format!("listed {noun}")),
+            (.., Some(listed)) => pluralize(listed.len(), &format!("listed {noun}")),
             (.., None) => format!("every {noun}"),
         };
         let spread = if self.spread.is_some() { ", spread from easy to hard" } else { "" };
@@ -36,9 +35,3 @@ impl InstanceSource {
         if self.is_sample() && game.count.len() > 1 { " per dice count" } else { "" }
     }
 }
-
-pub fn spoken_ranges(ranges: &str) -> String {
-    excerpt(&ranges.replace("..", " to "))
-}
-
-pub const SAMPLE_NOTE: &str = "A mean from a sample is an estimate, so a small gap may be chance.";

@@ -6,7 +6,7 @@ use crate::charts::assert_says;
 use crate::lab::*;
 use crate::reports::sheet;
 
-fn reported(experiments: &str) -> Lab {
+fn run_config(experiments: &str) -> Lab {
     let lab = Lab::new();
     lab.write("c.toml", format!("[output]\ncharts = ['svg']\n{experiments}"));
     lab.run("run c.toml").exits(0);
@@ -19,7 +19,7 @@ fn findings(lab: &Lab) -> String {
     list.replace("<span class=\"set\">", "").replace("</span>", "")
 }
 
-fn part(lab: &Lab, name: &str) -> String {
+fn workbook_part(lab: &Lab, name: &str) -> String {
     let mut book =
         zip::ZipArchive::new(std::fs::File::open(lab.path("results/c/report.xlsx")).unwrap())
             .unwrap();
@@ -31,8 +31,8 @@ fn part(lab: &Lab, name: &str) -> String {
 /// The values are from pandas.
 #[test]
 fn the_findings_give_medians_memory_ties_and_targets_that_nothing_makes() {
-    let lab = reported("[dice.d]\n[jewels.j]\nstrategies = ['bfs', 'dfs', 'ids']");
-    let (opening, page) = (findings(&lab), lab.read("results/c/report.html"));
+    let lab = run_config("[dice.d]\n[jewels.j]\nstrategies = ['bfs', 'dfs', 'ids']");
+    let (main_findings, page) = (findings(&lab), lab.read("results/c/report.html"));
     let phrases = [
         "[5 2 6] (one of 4 that tie)",
         "Of the 144 targets, some are made by no set: 83 with 3 dice",
@@ -40,13 +40,16 @@ fn the_findings_give_medians_memory_ties_and_targets_that_nothing_makes() {
         "it ends with 36 nodes stored, and bfs with",
         "92,302, 45 times as many",
     ];
-    assert_says(&opening, &phrases);
+    assert_says(&main_findings, &phrases);
     assert_says(
         &format!("{:?}", sheet(&lab, "About")),
         &[&phrases[..], &["Sets of 3 dice", "Nodes expanded: the goal is not counted."]].concat(),
     );
-    let links: Vec<_> =
-        opening.split("href=\"#").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    let links: Vec<_> = main_findings
+        .split("href=\"#")
+        .skip(1)
+        .map(|rest| rest.split('"').next().unwrap())
+        .collect();
     // The last two quote medians, which only that chart has.
     assert_eq!(links[3..], ["chart-j/tradeoff"; 2]);
     assert_says(&page, &["<span class=\"set\">[5 2 6]</span>"]);
@@ -58,7 +61,7 @@ fn the_findings_give_medians_memory_ties_and_targets_that_nothing_makes() {
 
 #[test]
 fn a_cheaper_search_is_named_together_with_its_longer_solutions() {
-    let lab = reported("[jewels.j]\nsample = 200\nstrategies = ['greedy', 'astar']");
+    let lab = run_config("[jewels.j]\nsample = 200\nstrategies = ['greedy', 'astar']");
     let shortest = &lab.table("j/summary")[0]["optimal"];
     assert_says(
         &findings(&lab),
@@ -72,7 +75,7 @@ fn a_cheaper_search_is_named_together_with_its_longer_solutions() {
 
 #[test]
 fn without_the_starts_it_says_less_and_always_the_same() {
-    let lab = reported("[jewels.j]\nstrategies = ['bfs', 'ids']\ntables = []");
+    let lab = run_config("[jewels.j]\nstrategies = ['bfs', 'ids']\ntables = []");
     let first = findings(&lab);
     assert!(
         first.contains("that needs 7 spells, the commonest length") && !first.contains("median"),
@@ -87,7 +90,7 @@ fn without_the_starts_it_says_less_and_always_the_same() {
 #[test]
 fn a_family_says_how_large_its_change_is_and_has_one_long_sheet() {
     let lab =
-        reported("[dice.f]\ncount = 1\ntargets = '1..4'\nvary = { faces = ['1..4', '4..7'] }");
+        run_config("[dice.f]\ncount = 1\ntargets = '1..4'\nvary = { faces = ['1..4', '4..7'] }");
     assert_says(
         &findings(&lab),
         &["from 75.00% with faces = 1..4 to 93.75% with faces = 4..7, a gap of 18.75 points"],
@@ -101,7 +104,7 @@ fn a_family_says_how_large_its_change_is_and_has_one_long_sheet() {
 
 #[test]
 fn no_output_calls_a_margin_95_percent() {
-    let lab = reported(
+    let lab = run_config(
         "[dice.d]\ncount = '3..4'\nsample = 30\n[dice.e]\nsample = 30\n[jewels.j]\nsample = 30",
     );
     let printed = lab.run("run c.toml").exits(0).prints("± margin").out;
@@ -114,12 +117,12 @@ fn no_output_calls_a_margin_95_percent() {
 
 #[test]
 fn the_workbooks_charts_are_excels_own_over_its_cells() {
-    let lab = reported(
+    let lab = run_config(
         "[jewels.j]\nboard = '2x2'\nstrategies = ['bfs', 'ids']\n[figure.f]\nfrom = 'j/summary'\nx = 'strategy'\ny = 'max_expanded'\ntitle = '=Wow! A1'\n\
          [figure.g]\nfrom = 'j/starts'\nmark = 'box'\nx = 'strategy'\ny = 'expanded'",
     );
     assert_says(
-        &part(&lab, "xl/charts/chart1.xml"),
+        &workbook_part(&lab, "xl/charts/chart1.xml"),
         &["<c:barChart>", "<c:f>'Chart data'!$B$3:$B$4</c:f>", "<a:t>Wow"],
     );
     let cells = sheet(&lab, "Chart data");
@@ -127,19 +130,19 @@ fn the_workbooks_charts_are_excels_own_over_its_cells() {
         [2, 3].map(|row| cells[row][1].to_string()),
         column(&lab.table("j/summary"), "max_expanded")[..]
     );
-    assert_says(&part(&lab, "xl/charts/chart2.xml"), &["<c:scatterChart>", "<c:logBase"]);
+    assert_says(&workbook_part(&lab, "xl/charts/chart2.xml"), &["<c:scatterChart>", "<c:logBase"]);
     assert_says(&format!("{:?}", sheet(&lab, "About")), &["figures/g: Excel has no such chart"]);
-    assert!(part(&lab, "xl/styles.xml").contains("#,##0.0000"));
+    assert!(workbook_part(&lab, "xl/styles.xml").contains("#,##0.0000"));
 }
 
 #[test]
 fn findings_compare_only_like_instances() {
     let all = "[jewels.all]\nboard = '2x3'\nstrategies = ['bfs', 'ids']\n";
-    let lab = reported(&format!(
+    let lab = run_config(&format!(
         "{all}[jewels.even]\nlike = 'all'\noptimal_length = '1..2'\nsample = 6\nspread = true"
     ));
     assert!(!findings(&lab).contains("in even"), "{}", findings(&lab));
-    let lab = reported(&format!(
+    let lab = run_config(&format!(
         "{all}[jewels.late]\nlike = 'all'\ngoal_test = 'expand'\n[jewels.near]\nlike = 'all'\noptimal_length = 1"
     ));
     assert_says(
@@ -158,9 +161,9 @@ fn a_comparison_spans_its_chart_and_says_which_settings_differ() {
     let lab = Lab::new();
     lab.write("c.toml", std::fs::read(project("configs/house-rules.toml")).unwrap());
     lab.run("run c.toml").exits(0);
-    let (opening, page) = (findings(&lab), lab.read("results/c/report.html"));
+    let (main_findings, page) = (findings(&lab), lab.read("results/c/report.html"));
     assert_says(
-        &opening,
+        &main_findings,
         &[
             "from 69.29% in boxed to 93.66% in classroom, a gap of 24.37 points",
             "The two differ in targets, operators, order, grouping and division.",
@@ -174,30 +177,32 @@ fn a_comparison_spans_its_chart_and_says_which_settings_differ() {
 
 #[test]
 fn the_larger_change_leads_whether_in_the_share_solved_or_in_the_cost() {
-    let lab = reported(
+    let lab = run_config(
         "[jewels.f]\nstrategies = ['dls', 'ids']\ntables = []\nvary = { depth_limit = [2, 12, 13] }",
     );
-    let opening = findings(&lab);
+    let main_findings = findings(&lab);
     assert_says(
-        opening.split("</li>").next().unwrap(),
+        main_findings.split("</li>").next().unwrap(),
         &[
             "from 165 of 19,683 with depth_limit = 2 to all 19,683 with depth_limit = 12 (one of 2 that tie)",
         ],
     );
-    assert_says(&opening, &["gave up on some starts: dls in 1 of the 3 combinations"]);
+    assert_says(&main_findings, &["gave up on some starts: dls in 1 of the 3 combinations"]);
     let page = lab.read("results/c/report.html");
     assert_eq!(["from 165 of", "also bounds the nodes"].map(|it| page.matches(it).count()), [1, 1]);
 
-    let lab = reported(
+    let lab = run_config(
         "[jewels.f]\nstrategies = ['dls', 'ids']\ntables = []\ndepth_limit = 11\nvary = { board = ['2x2', '3x3'] }",
     );
-    let opening = findings(&lab);
-    assert!(opening.find("37,678,001").unwrap() < opening.find("19,593 of 19,683").unwrap());
+    let main_findings = findings(&lab);
+    assert!(
+        main_findings.find("37,678,001").unwrap() < main_findings.find("19,593 of 19,683").unwrap()
+    );
 }
 
 #[test]
 fn each_kind_of_finding_is_true_as_written() {
-    for (config, wanted) in [
+    for (config, expected) in [
         (
             "[dice.d]\nrules = 'boxed'",
             "72.14% with 3 dice, if each different set counts once. The mean weighted by chance is 69.29%",
@@ -226,13 +231,13 @@ fn each_kind_of_finding_is_true_as_written() {
             "ids-ordered (tied with ids) holds the least",
         ),
     ] {
-        assert_says(&findings(&reported(config)), &[wanted]);
+        assert_says(&findings(&run_config(config)), &[expected]);
     }
 }
 
 #[test]
 fn a_finding_that_misses_the_first_five_stands_in_its_section() {
-    let lab = reported(
+    let lab = run_config(
         "[dice.d]\ncount = '3..4'\n[jewels.j]\nboard = '2x2'\nstrategies = ['bfs', 'ids']\n[dice.f]\nvary = { count = '1..2' }",
     );
     let page = lab.read("results/c/report.html");
@@ -244,15 +249,18 @@ fn a_finding_that_misses_the_first_five_stands_in_its_section() {
 
 #[test]
 fn no_search_is_called_cheaper_for_having_given_up() {
-    let lab = reported(
+    let lab = run_config(
         "[jewels.f]\nboard = '2x2'\nstrategies = ['dls']\nvary = { depth_limit = [1, 2, 9] }\n\
          [jewels.j]\nboard = '2x3'\nstrategies = ['bfs', 'dls', 'ids']\ndepth_limit = 1\ntables = ['starts', 'timings']\n\
          [figure.t]\nlike = 'j/tradeoff'\n[figure.time]\nlike = 'j/timings'",
     );
-    let opening = findings(&lab);
-    assert!(!opening.contains("nodes expanded") && !opening.contains("for dls"), "{opening}");
+    let main_findings = findings(&lab);
+    assert!(
+        !main_findings.contains("nodes expanded") && !main_findings.contains("for dls"),
+        "{main_findings}"
+    );
     assert_says(
-        &opening,
+        &main_findings,
         &["bfs does the least work", "dls on 222 of 243 solvable starts", "dls gave up on half"],
     );
     assert_eq!(column(&lab.table("figures/t"), "strategy"), ["bfs", "dls", "ids"]);
@@ -264,7 +272,7 @@ fn no_search_is_called_cheaper_for_having_given_up() {
 
 #[test]
 fn the_band_of_the_middle_half_is_a_spreadsheets() {
-    let lab = reported(
+    let lab = run_config(
         "[dice.d]\nsets = ['1 2', '1 1 1', '1 2 3', '2 5 6', '3 4 6']\n[figure.f]\nlike = 'd/difficulty_by_count'",
     );
     let sets = lab.table("d/sets");
@@ -276,11 +284,11 @@ fn the_band_of_the_middle_half_is_a_spreadsheets() {
     values.sort_by(f64::total_cmp);
     let half = lab.table("figures/f").pop().unwrap();
     // Of four values, PERCENTILE.INC takes the positions 0.75 and 2.25.
-    for (end, wanted) in [
+    for (end, expected) in [
         ("low", 0.25 * values[0] + 0.75 * values[1]),
         ("high", 0.75 * values[2] + 0.25 * values[3]),
     ] {
-        assert!((half[end].parse::<f64>().unwrap() - wanted).abs() < 1e-9, "{half:?}");
+        assert!((half[end].parse::<f64>().unwrap() - expected).abs() < 1e-9, "{half:?}");
     }
 }
 
@@ -312,13 +320,13 @@ fn standard_order(element: &str) -> Option<&'static str> {
 
 #[test]
 fn the_workbook_has_every_line_of_a_figure_that_gives_each_a_panel() {
-    let lab = reported(
+    let lab = run_config(
         "[dice.d]\ncount = 2\nfaces = '1..30'\n[figure.f]\nfrom = 'd/sets'\nx = 'die_2'\n\
          y = 'die_1 * die_2'\nseries = 'die_1'\nbeneath = 'die_1 + die_2'\nmark = 'line'\ntidy = true",
     );
     assert_says(&lab.read("results/c/figures/f.svg"), &["12 of 30 panels"]);
     for (chart, title) in [(1, "die_1 * die_2"), (2, "die_1 + die_2")] {
-        let xml = part(&lab, &format!("xl/charts/chart{chart}.xml"));
+        let xml = workbook_part(&lab, &format!("xl/charts/chart{chart}.xml"));
         assert_eq!(xml.matches("<c:ser>").count(), 30, "{title}");
         assert!(xml.contains(title));
     }
@@ -326,7 +334,7 @@ fn the_workbook_has_every_line_of_a_figure_that_gives_each_a_panel() {
 
 #[test]
 fn the_workbooks_charts_follow_the_figures_in_the_standards_order() {
-    let lab = reported(
+    let lab = run_config(
         "[dice.d]\ncount = '2..3'\n[jewels.j]\nboard = '2x2'\nstrategies = ['bfs', 'dfs', 'ids']\n\
          [figure.lying]\nfrom = 'j/summary'\nx = 'strategy'\ny = 'mean_expanded'\nband = ['0', 'max_expanded']\n\
          text = 'hardest'\nnotes = ['A band of a panel of judges.']\n\
@@ -337,20 +345,20 @@ fn the_workbooks_charts_follow_the_figures_in_the_standards_order() {
          [figure.level]\nlike = 'stacked'\nguides = [{ y = 9 }]",
     );
     assert_says(
-        &part(&lab, "xl/charts/chart1.xml"),
+        &workbook_part(&lab, "xl/charts/chart1.xml"),
         &["barDir val=\"bar\"", "<c:errBars>", "<c:dLbl>"],
     );
-    assert_says(&part(&lab, "xl/charts/chart3.xml"), &["grouping val=\"stacked\""]);
+    assert_says(&workbook_part(&lab, "xl/charts/chart3.xml"), &["grouping val=\"stacked\""]);
     assert_says(&format!("{:?}", sheet(&lab, "Charts")), &["A band of a panel of judges."]);
     assert_says(&format!("{:?}", sheet(&lab, "Chart data")), &["twice", "trend: slope"]);
     assert_says(
         &format!("{:?}", sheet(&lab, "About")),
         &["figures/level: Excel has no such chart"],
     );
-    let charts = part(&lab, "[Content_Types].xml").matches("/xl/charts/chart").count();
+    let charts = workbook_part(&lab, "[Content_Types].xml").matches("/xl/charts/chart").count();
     assert!(charts > 10);
     for number in 1..=charts {
-        let xml = part(&lab, &format!("xl/charts/chart{number}.xml"));
+        let xml = workbook_part(&lab, &format!("xl/charts/chart{number}.xml"));
         for node in roxmltree::Document::parse(&xml).unwrap().descendants() {
             let Some(order) = standard_order(node.tag_name().name()) else { continue };
             let names: Vec<_> = node.children().map(|child| child.tag_name().name()).collect();

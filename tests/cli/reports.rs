@@ -10,7 +10,7 @@ pub fn sheet(lab: &Lab, name: &str) -> Vec<Vec<Data>> {
     workbook.worksheet_range(name).unwrap().rows().map(<[Data]>::to_vec).collect()
 }
 
-fn reported(config: &str) -> Lab {
+fn run_config(config: &str) -> Lab {
     let lab = Lab::new();
     lab.write("c.toml", config);
     lab.write("in.csv", "id,<b>note</b>\n00123,=1+1\n7,<script>\n");
@@ -47,7 +47,7 @@ const SMALL: &str = "title = '<script>A & B</script>'\n[output]\ncharts = ['svg'
 
 #[test]
 fn the_workbook_has_real_numbers_and_text_that_stays_text() {
-    let lab = reported(SMALL);
+    let lab = run_config(SMALL);
     let sets = sheet(&lab, "b sets");
     assert_eq!(sets[1][0], Data::Float(3.0));
     assert_eq!(sets[1][5], Data::Float(lab.table("b/sets")[0]["difficulty_pct"].parse().unwrap()));
@@ -58,7 +58,7 @@ fn the_workbook_has_real_numbers_and_text_that_stays_text() {
 #[test]
 fn the_workbook_keeps_every_digit_and_names_what_it_leaves_out() {
     let name = "a-name-too-long-for-a-sheet-in-a-workbook";
-    let lab = reported(&format!(
+    let lab = run_config(&format!(
         "[output]\ncharts = []\n[dice.{name}-1]\ncount = 7\n[dice.{name}-2]\nfaces = [1, 1]\ncount = 60"
     ));
     let about = format!("{:?}", sheet(&lab, "About"));
@@ -71,7 +71,7 @@ fn the_workbook_keeps_every_digit_and_names_what_it_leaves_out() {
 
 #[test]
 fn the_page_is_self_contained_and_escapes_users_text() {
-    let lab = reported(SMALL);
+    let lab = run_config(SMALL);
     let page = page_without_dead_links(&lab);
     assert!(
         page.contains("&lt;script&gt;A &amp; B")
@@ -120,7 +120,7 @@ fn charts_and_tables_link_to_all_their_files_and_only_to_those_that_exist() {
     for command in ["run c.toml", "plot results/c"] {
         lab.run(command).exits(0);
         let page = page_without_dead_links(&lab);
-        for (chart, wanted) in [
+        for (chart, expected) in [
             ("d/targets", "d/targets.svg d/targets.pdf d/targets.csv"),
             ("dice_comparison", "dice_comparison.svg dice_comparison.pdf dice_comparison.csv"),
             ("f/comparison", "f/comparison.svg f/comparison.pdf f/comparison.csv"),
@@ -128,7 +128,7 @@ fn charts_and_tables_link_to_all_their_files_and_only_to_those_that_exist() {
             ("figures/fed", "figures/fed.svg figures/fed.csv tables/feed.csv"),
             ("figures/old", "figures/old.svg figures/old.csv ../../old%20%231/d/summary.csv"),
         ] {
-            assert_eq!(links_in(&page, &format!("chart-{chart}"), "figure"), wanted);
+            assert_eq!(links_in(&page, &format!("chart-{chart}"), "figure"), expected);
         }
         assert_eq!(
             links_in(&page, "table-t", "section"),
@@ -178,7 +178,7 @@ fn a_dry_run_counts_the_charts_and_reports() {
 #[test]
 fn a_png_has_its_text_without_system_fonts() {
     let lab =
-        reported("[output]\ncharts = ['png']\nreports = []\n[dice.a]\ncount = 1\norder = 'any'");
+        run_config("[output]\ncharts = ['png']\nreports = []\n[dice.a]\ncount = 1\norder = 'any'");
     let picture =
         resvg::tiny_skia::Pixmap::load_png(lab.path("results/c/a/histogram_1.png")).unwrap();
     let title_band = &picture.pixels()[..100 * picture.width() as usize];
@@ -187,7 +187,7 @@ fn a_png_has_its_text_without_system_fonts() {
 
 #[test]
 fn plot_draws_the_same_from_tables_that_a_spreadsheet_saved_again() {
-    let lab = reported(SMALL);
+    let lab = run_config(SMALL);
     let drawn = |lab: &Lab| {
         files(&lab.path("results/c"))
             .into_iter()
@@ -196,19 +196,21 @@ fn plot_draws_the_same_from_tables_that_a_spreadsheet_saved_again() {
     };
     let before = drawn(&lab);
     for (name, bytes) in lab.tables("results/c") {
-        let respell = |(line, row): (usize, &str)| {
+        let reformat = |(line, row): (usize, &str)| {
             let cell = |cell: &str| match cell.split_once('.') {
                 _ if line == 0 => format!(" {} ", cell.to_uppercase()),
-                Some((whole, fraction)) => format!("{whole},{}", fraction.trim_end_matches('0'))
-                    .trim_end_matches(',')
-                    .to_owned(),
+                Some((integer, fraction)) => {
+                    format!("{integer},{}", fraction.trim_end_matches('0'))
+                        .trim_end_matches(',')
+                        .to_owned()
+                }
                 None => cell.to_owned(),
             };
             format!("\t{}\r\n", row.rsplit(',').map(cell).collect::<Vec<_>>().join("\t"))
         };
         let text = format!(
             "\u{FEFF}My notes\r\n\r\n{}",
-            String::from_utf8(bytes).unwrap().lines().enumerate().map(respell).collect::<String>()
+            String::from_utf8(bytes).unwrap().lines().enumerate().map(reformat).collect::<String>()
         );
         lab.write(
             &format!("results/c/{name}"),
@@ -224,7 +226,7 @@ fn plot_draws_the_same_from_tables_that_a_spreadsheet_saved_again() {
 
 #[test]
 fn plot_names_damaged_cells_and_spares_an_edited_workbook() {
-    let lab = reported("[output]\ncharts = []\n[dice.a]");
+    let lab = run_config("[output]\ncharts = []\n[dice.a]");
     let summary = lab.read("results/c/a/summary.csv");
     lab.write("results/c/a/summary.csv", summary.replace("93.7500", "01.03.93"));
     lab.run("plot results/c")
@@ -248,7 +250,7 @@ fn a_missing_column_or_setting_is_an_error() {
         ("sets_solving_pct", &["manifest.toml", "a/targets.csv"]),
         ("target_count", &["manifest.toml"]),
     ] {
-        let lab = reported("[output]\ncharts = []\n[dice.a]");
+        let lab = run_config("[output]\ncharts = []\n[dice.a]");
         for file in files.iter().map(|file| format!("results/c/{file}")) {
             lab.write(&file, lab.read(&file).replace(name, "renamed"));
         }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::Compared;
+use super::ComparisonGroup;
 use crate::error::Result;
 use crate::figure::{Figure, Log, MAX_LINES, MAX_PANELS, marks};
 use crate::query::{Catalog, ExperimentResults, column_label, quote_identifier};
-use crate::report::chart_spec::{BuiltIn, NARROW_AXIS, PERCENT, ZERO, in_order};
-use crate::report::kinds::measure_of;
-use crate::report::measure::{Measure, Scale, needs_log};
+use crate::report::chart_spec::{BuiltInChart, NARROW_AXIS, PERCENT, ZERO, ordered_labels};
+use crate::report::kinds::metric_for;
+use crate::report::metric::{Metric, Unit, needs_log_scale};
 use crate::results::format::{EXPERIMENT_COLUMN, meaning_of_key};
 use crate::results::{VariedSetting, record_path};
 use crate::text::format::{join_list, pluralize, uncapitalize, with_thousands_separators};
@@ -18,17 +18,17 @@ const MAX_PAIRED_PANELS: usize = 4;
 /// Up to this many difficulties are bars, even if some could be joined.
 const FEW_BARS: usize = 4;
 /// Lines within this many points would leave most of the whole scale of percentages empty.
-const NARROW: f64 = 50.0;
+const NARROW_SPAN: f64 = 50.0;
 
 /// What tells the members apart, with its value in each.
-struct Key<'a> {
+struct VariedKey<'a> {
     name: &'a str,
     /// As SQL names it.
     column: String,
     values: Vec<&'a str>,
 }
 
-impl Key<'_> {
+impl VariedKey<'_> {
     fn label(&self) -> String {
         column_label(self.name, Some(&meaning_of_key(self.name))).to_owned()
     }
@@ -44,9 +44,9 @@ impl Key<'_> {
     }
 
     /// Boards by their cells and ranges by their ends, so that a value added last makes no false peak.
-    fn by_size(&self) -> Option<Vec<&str>> {
-        let pair = |text: &str, gap: &str| {
-            let (first, second) = text.split_once(gap)?;
+    fn sorted_by_size(&self) -> Option<Vec<&str>> {
+        let pair = |text: &str, separator: &str| {
+            let (first, second) = text.split_once(separator)?;
             Some((first.parse::<i64>().ok()?, second.parse::<i64>().ok()?))
         };
         let cells = |text| pair(text, "x").map(|(rows, columns)| (0, rows.saturating_mul(columns)));
@@ -69,15 +69,15 @@ impl Key<'_> {
     fn has_order(&self) -> bool {
         !self.is_seed()
             && !self.is_spell_order()
-            && (self.numbers().is_some() || self.by_size().is_some())
+            && (self.numbers().is_some() || self.sorted_by_size().is_some())
     }
 }
 
-impl<'a> Compared<'a> {
-    fn keys(&self) -> Vec<Key<'_>> {
+impl<'a> ComparisonGroup<'a> {
+    fn keys(&self) -> Vec<VariedKey<'_>> {
         if self.family.is_none() {
             let values = self.members.iter().map(ExperimentResults::name).collect();
-            return vec![Key {
+            return vec![VariedKey {
                 name: EXPERIMENT_COLUMN.0,
                 column: EXPERIMENT_COLUMN.0.into(),
                 values,
@@ -85,52 +85,60 @@ impl<'a> Compared<'a> {
         }
         let summary = self.members[0].table("summary").unwrap_or_default();
         let varied = self.members[0].record.varied.iter().enumerate();
-        let key = |(place, varied): (usize, &'a VariedSetting)| {
-            let values =
-                self.members.iter().filter_map(|it| Some(&*it.record.varied.get(place)?.value));
+        let key = |(index, varied): (usize, &'a VariedSetting)| {
+            let values = self
+                .members
+                .iter()
+                .filter_map(|member| Some(&*member.record.varied.get(index)?.value));
             let column = quote_identifier(&summary.unused_name(&varied.key));
-            Key { name: &varied.key, column, values: values.collect() }
+            VariedKey { name: &varied.key, column, values: values.collect() }
         };
         varied.map(key).collect()
     }
 
-    pub fn chart(&self, catalog: &Catalog) -> Result<BuiltIn> {
-        let measure = measure_of(&self.members, catalog)?;
-        let varies = |key: &Key| key.values.iter().any(|it| *it != key.values[0]);
+    pub fn chart(&self, catalog: &Catalog) -> Result<BuiltInChart> {
+        let metric = metric_for(&self.members, catalog)?;
+        let varies = |key: &VariedKey| key.values.iter().any(|it| *it != key.values[0]);
         let (mut keys, constants): (Vec<_>, Vec<_>) = self.keys().into_iter().partition(varies);
-        keys.sort_by_key(Key::is_seed);
+        keys.sort_by_key(VariedKey::is_seed);
         let title = match (self.family, keys.first()) {
-            (None, _) => format!("{} in each experiment", measure.title),
+            (None, _) => format!("{} in each experiment", metric.title),
             (_, Some(key)) => {
                 let link = if key.has_order() { "against" } else { "by" };
-                format!("{} {link} {}", measure.title, uncapitalize(&key.label()))
+                format!("{} {link} {}", metric.title, uncapitalize(&key.label()))
             }
-            (_, None) => measure.title.to_owned(),
+            (_, None) => metric.title.to_owned(),
         };
         let rows = quote_identifier(&record_path(self.family, &self.name()));
         let figure = Figure::default()
-            .sql(format!("select {} from {rows} where {}", measure.columns, measure.condition))
-            .y(format!("{} as '{}'", measure.value, measure.label))
+            .sql(format!("select {} from {rows} where {}", metric.columns, metric.condition))
+            .y(format!("{} as '{}'", metric.value, metric.label))
             .title(title)
-            .subtitle(self.subtitle(&measure, &constants));
+            .subtitle(self.subtitle(&metric, &constants));
         // With one row each, that key and the series say the same thing.
-        let has_one_each = measure.outcomes.iter().all(|rows| rows.len() <= 1);
-        let is_series = |key: &Key| key.name == measure.series_key() && has_one_each;
-        let is_first_left = keys.first().is_some_and(|first| !is_series(first));
+        let has_one_each = metric.observations.iter().all(|rows| rows.len() <= 1);
+        let is_series = |key: &VariedKey| key.name == metric.series_key() && has_one_each;
+        let is_first_on_axis = keys.first().is_some_and(|first| !is_series(first));
         keys.retain(|key| !is_series(key));
-        let (figure, caption) = measure.draw(figure, &keys, is_first_left);
-        let show_in_report = measure.values().count() > 1;
-        Ok(BuiltIn::new(self.name(), caption, show_in_report, figure.remarking(measure.notes)))
+        let (figure, caption) = metric.draw(figure, &keys, is_first_on_axis);
+        let show_in_report = metric.values().count() > 1;
+        Ok(BuiltInChart::new(
+            self.name(),
+            caption,
+            show_in_report,
+            figure.with_remarks(metric.notes),
+        ))
     }
 
-    fn subtitle(&self, measure: &Measure, constants: &[Key]) -> String {
+    fn subtitle(&self, metric: &Metric, constants: &[VariedKey]) -> String {
         let Some(family) = self.family else {
             let mut all = pluralize(self.members.len(), "experiment");
             if let keys @ [_, ..] = &self.differing_keys()[..] {
                 all += &format!(" that differ in {}", join_list(keys));
             }
-            let samples = self.members.iter().zip(&measure.samples).filter(|(_, is_one)| **is_one);
-            return match samples.map(|(member, _)| member.name()).collect::<Vec<_>>() {
+            let is_sampled =
+                self.members.iter().zip(&metric.is_sampled).filter(|(_, is_sample)| **is_sample);
+            return match is_sampled.map(|(member, _)| member.name()).collect::<Vec<_>>() {
                 names if names.is_empty() => all,
                 names if names.len() > 3 => {
                     format!("{all}, of which {} use a random sample", names.len())
@@ -139,9 +147,11 @@ impl<'a> Compared<'a> {
             };
         };
         let constants = constants.iter().map(|key| format!("{}: {}", key.name, key.values[0]));
-        let only = measure.all().take(usize::from(measure.series_count() == 1));
-        let shared =
-            only.map(|it| it.series.clone()).chain(measure.shared.iter().cloned()).chain(constants);
+        let only = metric.all().take(usize::from(metric.series_count() == 1));
+        let shared = only
+            .map(|observation| observation.series.clone())
+            .chain(metric.shared.iter().cloned())
+            .chain(constants);
         match shared.collect::<Vec<_>>().join("; ") {
             shared if shared.is_empty() => family.to_owned(),
             shared => format!("{family}: {shared}"),
@@ -149,64 +159,64 @@ impl<'a> Compared<'a> {
     }
 }
 
-impl Measure {
+impl Metric {
     /// The column that tells a member's rows apart.
     fn series_column(&self) -> &'static str {
-        if self.scale == Scale::Nodes { "strategy" } else { "dice_count" }
+        if self.unit == Unit::Nodes { "strategy" } else { "dice_count" }
     }
 
     /// The config's key that sets that column.
     fn series_key(&self) -> &'static str {
-        if self.scale == Scale::Nodes { "strategies" } else { "count" }
+        if self.unit == Unit::Nodes { "strategies" } else { "count" }
     }
 
     fn series_count(&self) -> usize {
-        self.all().map(|outcome| &outcome.series).collect::<HashSet<_>>().len()
+        self.all().map(|observation| &observation.series).collect::<HashSet<_>>().len()
     }
 
     /// Chooses a shape that suits the `keys`, and gives its caption. The first key goes along the
     /// axis if it `may`. Only what has an order is joined by a line.
-    fn draw(&self, figure: Figure, keys: &[Key], may: bool) -> (Figure, String) {
-        let (along, others) = match keys {
-            [first, others @ ..] if may => (Some(first), others),
+    fn draw(&self, figure: Figure, keys: &[VariedKey], is_first_on_axis: bool) -> (Figure, String) {
+        let (x_key, others) = match keys {
+            [first, others @ ..] if is_first_on_axis => (Some(first), others),
             _ => (None, keys),
         };
-        let (rows, members) = (self.all().count(), self.outcomes.len());
-        let is_ordered = along.map_or(self.scale != Scale::Nodes && rows > 1, Key::has_order);
-        let are_counts_joined = self.scale == Scale::Percent && rows > members.max(FEW_BARS);
-        let max_bars = if self.scale == Scale::Nodes { 14 } else { 78 };
-        match (along, keys) {
-            (Some(key), [_]) if key.is_spell_order() && members > max_bars => self.in_boxes(figure),
-            _ if is_ordered => self.plotted(figure, along, others, true),
+        let (rows, members) = (self.all().count(), self.observations.len());
+        let is_ordered = x_key.map_or(self.unit != Unit::Nodes && rows > 1, VariedKey::has_order);
+        let are_counts_joined = self.unit == Unit::Percent && rows > members.max(FEW_BARS);
+        let max_bars = if self.unit == Unit::Nodes { 14 } else { 78 };
+        match (x_key, keys) {
+            (Some(key), [_]) if key.is_spell_order() && members > max_bars => self.box_plot(figure),
+            _ if is_ordered => self.xy_plot(figure, x_key, others, true),
             (Some(key), [_]) if are_counts_joined && members > MAX_PANELS => {
                 let cells = figure.x("dice_count").y(&*key.column).colour(&*self.value);
                 (cells, "Each cell is a mean difficulty. Darker is harder.".into())
             }
-            _ if are_counts_joined => self.plotted(figure, None, keys, true),
+            _ if are_counts_joined => self.xy_plot(figure, None, keys, true),
             (None, []) | (Some(_), [_]) if rows <= members.max(max_bars) => {
-                self.in_rows(figure, along)
+                self.bar_rows(figure, x_key)
             }
-            _ => self.plotted(figure, along, others, false),
+            _ => self.xy_plot(figure, x_key, others, false),
         }
     }
 
     /// A box for each strategy, over all the members.
-    fn in_boxes(&self, figure: Figure) -> (Figure, String) {
-        let members = with_thousands_separators(self.outcomes.len());
+    fn box_plot(&self, figure: Figure) -> (Figure, String) {
+        let members = with_thousands_separators(self.observations.len());
         let figure = figure
             .mark(marks::BOXES)
             .x("strategy")
             .series(Vec::<&str>::new())
-            .log(Log::of(false, needs_log(self.values())))
+            .log(Log::of(false, needs_log_scale(self.values())))
             .y_reach(ZERO)
-            .remarking([format!("Each box is over {members} orders of spells.")]);
+            .with_remarks([format!("Each box is over {members} orders of spells.")]);
         (figure, format!("Each box shows how the {} spreads over the orders.", self.noun))
     }
 
     /// A labelled bar for each outcome.
-    fn in_rows(&self, mut figure: Figure, key: Option<&Key>) -> (Figure, String) {
+    fn bar_rows(&self, mut figure: Figure, key: Option<&VariedKey>) -> (Figure, String) {
         let dice = "dice_count || if(dice_count = 1, ' die', ' dice')";
-        let is_of_nodes = self.scale == Scale::Nodes;
+        let is_of_nodes = self.unit == Unit::Nodes;
         let x = match key {
             None if is_of_nodes => "strategy".into(),
             None => dice.into(),
@@ -218,71 +228,77 @@ impl Measure {
         };
         // In a family, the key says what a label would.
         if let Some(key) = key.filter(|key| is_of_nodes && key.name == EXPERIMENT_COLUMN.0) {
-            let names = key.values.iter().zip(&self.outcomes).flat_map(|(value, own)| {
-                own.iter().map(move |it| {
-                    (format!("{value}: {}", it.series), format!("{value}: {}", it.label))
-                })
-            });
+            let names =
+                key.values.iter().zip(&self.observations).flat_map(|(value, observations)| {
+                    observations.iter().map(move |observation| {
+                        (
+                            format!("{value}: {}", observation.series),
+                            format!("{value}: {}", observation.label),
+                        )
+                    })
+                });
             figure.labels = Some(names.collect());
         }
         let figure = figure
-            .labelled_bars(&x, self.words.clone())
+            .labelled_bars(&x, self.bar_text.clone())
             .series(if is_of_nodes && key.is_some() { vec!["strategy"] } else { vec![] })
-            .log(Log::of(false, is_of_nodes && needs_log(self.values())))
-            .y_reach(if self.scale == Scale::Percent { PERCENT } else { ZERO });
+            .log(Log::of(false, is_of_nodes && needs_log_scale(self.values())))
+            .y_reach(if self.unit == Unit::Percent { PERCENT } else { ZERO });
         (figure, format!("Each row is one {}.", self.noun))
     }
 
     /// Against a key, or else against the series. The `others` make lines or panels, or are summed up.
-    fn plotted(
+    fn xy_plot(
         &self,
         mut figure: Figure,
-        along: Option<&Key>,
-        others: &[Key],
+        x_key: Option<&VariedKey>,
+        others: &[VariedKey],
         is_joined: bool,
     ) -> (Figure, String) {
         let [series, y] = [self.series_column(), &self.value];
-        let series_count = if along.is_some() { self.series_count() } else { 1 };
+        let series_count = if x_key.is_some() { self.series_count() } else { 1 };
         let setting =
             |member: usize| others.iter().map(|key| key.values.get(member)).collect::<Vec<_>>();
-        let settings = (0..self.outcomes.len()).map(setting).collect::<HashSet<_>>().len();
-        let own: Vec<_> = along.map(|_| series).into_iter().collect();
+        let settings = (0..self.observations.len()).map(setting).collect::<HashSet<_>>().len();
+        let series_columns: Vec<_> = x_key.map(|_| series).into_iter().collect();
         let columns: Vec<_> = others.iter().map(|key| &*key.column).collect();
         let are_repeats = matches!(others, [only] if only.is_seed());
-        let is_summed_up = are_repeats
+        let is_aggregated = are_repeats
             || settings > MAX_PANELS
             || settings > MAX_LINES && series_count > MAX_LINES;
         let (lines, panel, panels) = match series_count {
-            ..=MAX_LINES if are_repeats => (own, vec![], 1),
-            _ if is_summed_up => (vec![], own, series_count),
-            _ if series_count * settings <= MAX_LINES || along.is_none() => {
-                ([own, columns].concat(), vec![], 1)
+            ..=MAX_LINES if are_repeats => (series_columns, vec![], 1),
+            _ if is_aggregated => (vec![], series_columns, series_count),
+            _ if series_count * settings <= MAX_LINES || x_key.is_none() => {
+                ([series_columns, columns].concat(), vec![], 1)
             }
-            ..=MAX_LINES => (own, columns, settings),
-            _ => (columns, own, series_count),
+            ..=MAX_LINES => (series_columns, columns, settings),
+            _ => (columns, series_columns, series_count),
         };
-        if is_summed_up {
+        if is_aggregated {
             let (choices, keys) =
                 (with_thousands_separators(settings), join_list(others.iter().map(|it| it.name)));
             let band = [format!("min({y}) as 'the lowest'"), format!("max({y}) as 'the highest'")];
-            figure =
-                figure.y(format!("median({y}) as '{}'", self.label)).band(band.to_vec()).remarking(
-                    [format!("Each point is the median of the {choices} choices of {keys}.")],
-                );
+            figure = figure
+                .y(format!("median({y}) as '{}'", self.label))
+                .band(band.to_vec())
+                .with_remarks([format!(
+                    "Each point is the median of the {choices} choices of {keys}."
+                )]);
         }
         let mut caption = format!("Each point or bar is one {}.", self.noun);
-        if let Some(least) = self.least_solved() {
+        if let Some(min_percent) = self.min_percent_solved() {
             let share = "100 * solved / solvable";
-            let solved = if is_summed_up { format!("min({share})") } else { share.to_owned() };
+            let solved = if is_aggregated { format!("min({share})") } else { share.to_owned() };
             let is_beneath = panels <= MAX_PAIRED_PANELS;
-            figure = with_share_solved(figure, &solved, least, is_beneath);
+            figure = with_share_solved(figure, &solved, min_percent, is_beneath);
             if is_beneath {
                 caption += " Beneath is the share of the solvable starts that was solved.";
             }
         }
-        let numbers = along.filter(|key| key.has_order()).and_then(Key::numbers);
-        let is_log_x = numbers.as_deref().is_some_and(is_crowded_at_the_left);
-        let x = match (along, numbers) {
+        let numbers = x_key.filter(|key| key.has_order()).and_then(VariedKey::numbers);
+        let is_log_x = numbers.as_deref().is_some_and(needs_log_x);
+        let x = match (x_key, numbers) {
             (Some(key), Some(_)) => {
                 format!("cast(replace({}, '_', '') as numeric) as '{}'", key.column, key.label())
             }
@@ -291,42 +307,42 @@ impl Measure {
         };
         let order = match others {
             [only] if only.name == EXPERIMENT_COLUMN.0 => only.values.clone(),
-            _ => along.and_then(Key::by_size).unwrap_or_default(),
+            _ => x_key.and_then(VariedKey::sorted_by_size).unwrap_or_default(),
         };
         let span = self.values().fold(0.0, f64::max) - self.values().fold(100.0, f64::min);
         // A log axis has no zero, so over a narrow range it would magnify a small gap.
         let finished = self.all().filter(|it| !self.gave_up(it)).filter_map(|it| it.value);
         let is_narrow =
             finished.clone().fold(0.0, f64::max) < 2.0 * finished.fold(f64::INFINITY, f64::min);
-        let figure = match self.scale {
-            Scale::Percent if is_joined && span > 0.0 && span < NARROW => {
-                figure.remarking([NARROW_AXIS])
+        let figure = match self.unit {
+            Unit::Percent if is_joined && span > 0.0 && span < NARROW_SPAN => {
+                figure.with_remarks([NARROW_AXIS])
             }
-            Scale::Percent => figure.y_reach(PERCENT),
-            Scale::Rating | Scale::Nodes => figure.y_reach(ZERO),
+            Unit::Percent => figure.y_reach(PERCENT),
+            Unit::Rating | Unit::Nodes => figure.y_reach(ZERO),
         };
         let figure = figure
             .mark(if is_joined { marks::LINE } else { marks::BARS })
             .x(x)
             .series(lines)
             .panel(panel)
-            .labels(in_order(order))
-            .log(Log::of(is_log_x, self.scale == Scale::Nodes && !is_narrow));
+            .labels(ordered_labels(order))
+            .log(Log::of(is_log_x, self.unit == Unit::Nodes && !is_narrow));
         (figure, caption)
     }
 }
 
 /// Draws the share that each search `solved`, or else tells the `least`.
-fn with_share_solved(figure: Figure, solved: &str, least: f64, is_beneath: bool) -> Figure {
+fn with_share_solved(figure: Figure, solved: &str, min_percent: f64, is_beneath: bool) -> Figure {
     if is_beneath {
         return figure.beneath(format!("{solved} as 'Solvable starts solved (%)'"));
     }
     // Rounded down, so that it never reads as 100.
-    let least = (least * 10.0).floor() / 10.0;
-    figure.remarking([format!("The share of starts solved falls as low as {least:.1}%.")])
+    let min_percent = (min_percent * 10.0).floor() / 10.0;
+    figure.with_remarks([format!("The share of starts solved falls as low as {min_percent:.1}%.")])
 }
 
-fn is_crowded_at_the_left(numbers: &[f64]) -> bool {
+fn needs_log_x(numbers: &[f64]) -> bool {
     let mut numbers = numbers.to_vec();
     numbers.sort_by(f64::total_cmp);
     numbers.dedup();

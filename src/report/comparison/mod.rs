@@ -2,18 +2,18 @@
 //! the keys that it varies. The experiments that are in no family are one too, whose key is `experiment`.
 
 mod chart;
-mod finding;
+mod findings;
 mod settings;
 
 use crate::query::ExperimentResults;
 
-pub struct Compared<'a> {
+pub struct ComparisonGroup<'a> {
     pub family: Option<&'a str>,
     /// At least one.
     pub members: Vec<ExperimentResults<'a>>,
 }
 
-impl Compared<'_> {
+impl ComparisonGroup<'_> {
     /// Of its table and of its chart.
     pub fn name(&self) -> String {
         match self.family {

@@ -3,7 +3,7 @@
 
 use toml::Value;
 
-use super::Compared;
+use super::ComparisonGroup;
 use crate::jewels::Strategy;
 use crate::query::ExperimentResults;
 use crate::table::Listing;
@@ -52,16 +52,16 @@ pub const SELECTION: &[&str] = &[
 /// A plain sample stands for all the instances.
 pub const SAMPLING: &[&str] = &["sample", "seed"];
 
-fn spoken(value: &Value) -> String {
+fn format_value(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(spoken).collect::<Vec<_>>().join(", "),
+        Value::Array(items) => items.iter().map(format_value).collect::<Vec<_>>().join(", "),
         other => other.to_string(),
     }
 }
 
 pub fn setting(results: &ExperimentResults, key: &str) -> Option<String> {
-    results.record.settings.get(key).map(spoken)
+    results.record.settings.get(key).map(format_value)
 }
 
 /// The keys of these `groups` whose values are not the same in all the `members`.
@@ -74,13 +74,14 @@ pub fn differing(members: &[&ExperimentResults], groups: &[&[&'static str]]) -> 
             "seed" => member.record.settings.contains_key(*key),
             _ => true,
         };
-        let mut values = members.iter().filter(has_effect).map(|it| it.record.settings.get(*key));
+        let mut values =
+            members.iter().filter(has_effect).map(|member| member.record.settings.get(*key));
         values.next().is_some_and(|first| values.any(|other| other != first))
     };
     groups.concat().into_iter().filter(differs).collect()
 }
 
-impl Compared<'_> {
+impl ComparisonGroup<'_> {
     pub fn differing_keys(&self) -> Vec<&'static str> {
         differing(&self.members.iter().collect::<Vec<_>>(), &[SERIES, RULES, SELECTION, SAMPLING])
     }
@@ -88,8 +89,8 @@ impl Compared<'_> {
     /// A row for each member, and a column for each setting that differs, if any does.
     pub fn differences(&self) -> Option<Listing> {
         let keys = self.differing_keys();
-        let names =
-            Listing::builder(&self.members).text("experiment", |it| Some(it.name().to_owned()));
+        let names = Listing::builder(&self.members)
+            .text("experiment", |member| Some(member.name().to_owned()));
         let columns = keys.iter().fold(names, |columns, key| {
             columns.text(key, |member| setting(member, key).map(|value| excerpt(&value)))
         });

@@ -1,20 +1,20 @@
 //! Difficulty by face and position, and whether its pattern is more than chance.
 
-use super::Dice;
-use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
+use super::DiceReport;
+use super::heat_map::{GroupedAxis, MARGINS_IN_SPAN, with_colour_range};
 use crate::dice::Order;
 use crate::error::Result;
-use crate::report::chart_spec::BuiltIn;
-use crate::report::kind_report::applying;
+use crate::report::chart_spec::BuiltInChart;
+use crate::report::phrases::notes_if;
 use crate::text::format::{pluralize, with_thousands_separators};
 
 /// A chart of nothing but noise has this many times less contrast again.
-const FADING: f64 = 3.0;
+const NOISE_FADE_FACTOR: f64 = 3.0;
 
 /// The chart's cells, which are for the most dice that have any sets.
 struct Cells {
     dice_count: usize,
-    strip: Strip,
+    axis: GroupedAxis,
     /// Also those that no set has, so that they keep their places.
     sql: String,
 }
@@ -29,28 +29,28 @@ struct Noise {
 }
 
 impl Cells {
-    fn new(dice: &Dice) -> Result<Self> {
-        let with_sets = dice.filled().last().map(|row| row.dice_count);
+    fn new(dice: &DiceReport) -> Result<Self> {
+        let with_sets = dice.nonempty_rows().last().map(|row| row.dice_count);
         let dice_count = with_sets.or(dice.settings.game.count.last().copied()).unwrap_or(1);
-        let source = format!("{} where dice_count = {dice_count}", dice.tables.name("faces"));
-        let strip = Strip::new(dice, "face", &source, dice_count)?;
+        let source = format!("{} where dice_count = {dice_count}", dice.tables.sql_name("faces"));
+        let axis = GroupedAxis::new(dice, "face", &source, dice_count)?;
         let sums = "sum(sets) as sets, mean(mean_difficulty_pct, sets) as mean_difficulty_pct";
-        let all = strip.grouped(&source, "dice_count, position", sums);
-        Ok(Self { dice_count, strip, sql: all })
+        let sql = axis.grouped(&source, "dice_count, position", sums);
+        Ok(Self { dice_count, axis, sql })
     }
 
     /// None if the sets are all that there are, or all equally hard.
-    fn noise(&self, dice: &Dice) -> Result<Option<Noise>> {
+    fn noise(&self, dice: &DiceReport) -> Result<Option<Noise>> {
         if !dice.is_selection() {
             return Ok(None);
         }
         let Self { dice_count, sql, .. } = self;
-        let facts = dice.tables.fact(&format!(
+        let facts = dice.tables.first_numeric_row(&format!(
             "select count(*), median(sets), max(deviation), max(abs(mean_difficulty_pct - middle) * sqrt(sets))
              from ({sql}), (
                select mean(difficulty_pct, sets) as middle, stdev(difficulty_pct, sets) as deviation
                from {} where dice_count = {dice_count} having count(*) > 1) where sets > 0",
-            dice.tables.name("histogram")
+            dice.tables.sql_name("histogram")
         ))?;
         Ok(facts.map(|[cells, sets, deviation, furthest]| {
             // Among many cells some stray far. By the normal tail bound exp(-z²/2), the chance that
@@ -62,7 +62,7 @@ impl Cells {
     }
 }
 
-pub fn finding(dice: &Dice) -> Result<Option<String>> {
+pub fn finding(dice: &DiceReport) -> Result<Option<String>> {
     if dice.settings.game.order != Order::Fixed || !dice.is_selection() {
         return Ok(None);
     }
@@ -76,21 +76,22 @@ pub fn finding(dice: &Dice) -> Result<Option<String>> {
     }))
 }
 
-pub fn chart(dice: &Dice) -> Result<BuiltIn> {
+pub fn chart(dice: &DiceReport) -> Result<BuiltInChart> {
     let cells = Cells::new(dice)?;
-    let Cells { dice_count, strip, sql } = &cells;
+    let Cells { dice_count, axis, sql } = &cells;
     let facts = format!(
         "select count(*), min(mean_difficulty_pct), max(mean_difficulty_pct) from ({sql}) where sets > 0"
     );
-    let [filled, lowest, highest] = dice.tables.fact(&facts)?.unwrap_or_default();
+    let [filled_cells, lowest, highest] =
+        dice.tables.first_numeric_row(&facts)?.unwrap_or_default();
     let title = format!("Difficulty by face and position, with {}", pluralize(dice_count, "die"));
     let mut figure = dice.figure(title, sql.clone()).y("position").colour("mean_difficulty_pct");
-    let (mut show_in_report, mut least_span) = (highest - lowest > 1e-6, 0.0);
+    let (mut show_in_report, mut min_span) = (highest - lowest > 1e-6, 0.0);
     if let Some(Noise { sets, margin, explains_all }) = cells.noise(dice)? {
         let points =
             with_thousands_separators(format!("{margin:.0$}", if margin < 0.1 { 3 } else { 1 }));
         let typical = pluralize(sets.round(), "set");
-        figure = figure.remarking(applying([
+        figure = figure.with_remarks(notes_if([
             (
                 true,
                 &format!(
@@ -105,11 +106,11 @@ pub fn chart(dice: &Dice) -> Result<BuiltIn> {
             ),
         ]));
         show_in_report &= !explains_all;
-        least_span = margin * MARGINS_IN_SPAN * if explains_all { FADING } else { 1.0 };
+        min_span = margin * MARGINS_IN_SPAN * if explains_all { NOISE_FADE_FACTOR } else { 1.0 };
     }
-    let has_blanks =
-        filled > 0.0 && (filled as usize) < dice_count * strip.numbers.div_ceil(strip.group);
-    let figure = span_colours(figure, [lowest, highest], least_span).remarking(applying([(
+    let has_blanks = filled_cells > 0.0
+        && (filled_cells as usize) < dice_count * axis.numbers.div_ceil(axis.group);
+    let figure = with_colour_range(figure, [lowest, highest], min_span).with_remarks(notes_if([(
         has_blanks,
         "A cell is blank where no set has that face in that position.",
     )]));
@@ -117,6 +118,6 @@ pub fn chart(dice: &Dice) -> Result<BuiltIn> {
     let caption = format!(
         "Each cell is the mean difficulty of the sets with that face in that position. Darker is harder.{more}"
     );
-    let figure = strip.along(figure, ("mean_difficulty_pct", "Mean difficulty (%)"));
-    Ok(BuiltIn::new("faces", caption, show_in_report, figure))
+    let figure = axis.along(figure, ("mean_difficulty_pct", "Mean difficulty (%)"));
+    Ok(BuiltInChart::new("faces", caption, show_in_report, figure))
 }

@@ -1,8 +1,8 @@
 //! What a dice experiment found, in sentences.
 
-use super::{Dice, is_weighted};
+use super::{DiceReport, is_weighted};
 use crate::error::Result;
-use crate::report::kind_report::{Finding, KeyFinding, Picture};
+use crate::report::kind_report::{Finding, Illustration, KeyFinding};
 use crate::results::Decimal;
 use crate::results::format::dice::SummaryRow;
 use crate::table::Number;
@@ -12,17 +12,18 @@ use crate::text::format::{join_list, pluralize, with_thousands_separators};
 const MAX_COUNTS_NAMED: usize = 4;
 
 /// Phrases that say how many sets tie as the easiest, and as the hardest.
-fn ties(data: &Dice, row: &SummaryRow) -> Result<[String; 2]> {
-    let levels = format!("{} where dice_count = {}", data.tables.name("histogram"), row.dice_count);
+fn ties(report: &DiceReport, row: &SummaryRow) -> Result<[String; 2]> {
+    let levels =
+        format!("{} where dice_count = {}", report.tables.sql_name("histogram"), row.dice_count);
     let first = |order| {
-        data.tables.among_ties(&format!(
+        report.tables.query_tie_note(&format!(
             "select sets from {levels} order by unsolvable_targets {order} limit 1"
         ))
     };
     Ok([first("asc")?, first("desc")?])
 }
 
-pub fn of_count(data: &Dice, row: &SummaryRow) -> Result<Finding> {
+pub fn of_count(report: &DiceReport, row: &SummaryRow) -> Result<Finding> {
     let dice = pluralize(row.dice_count, "die");
     if row.sets == 0 {
         return Ok(format!("No set of {dice} passed the filter.").into());
@@ -50,10 +51,10 @@ pub fn of_count(data: &Dice, row: &SummaryRow) -> Result<Finding> {
     let picture = |label: &str, dice: &Option<String>, difficulty: Option<Decimal>, ties: &str| {
         Some((
             format!("{label}, {}%{ties}", difficulty.format_short()),
-            Picture::dice(dice.as_ref()?),
+            Illustration::dice(dice.as_ref()?),
         ))
     };
-    let [easy, hard] = ties(data, row)?;
+    let [easy, hard] = ties(report, row)?;
     let pictures = [
         picture(
             if row.sets == 1 { "The set" } else { "Easiest" },
@@ -69,22 +70,22 @@ pub fn of_count(data: &Dice, row: &SummaryRow) -> Result<Finding> {
     })
 }
 
-pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
-    let rows = data.filled();
+pub fn key(report: &DiceReport) -> Result<Vec<KeyFinding>> {
+    let rows = report.nonempty_rows();
     let [.., last] = rows[..] else {
         return Ok(vec![KeyFinding::from_details("No set passed the filter.".into(), "")]);
     };
     // What follows holds only for the sets that were tried.
-    let here = match &data.settings {
+    let here = match &report.settings {
         settings if settings.coverage.is_sample() => " in this sample",
-        settings if data.is_selection() || settings.difficulty.is_some() => " of those chosen",
+        settings if report.is_selection() || settings.difficulty.is_some() => " of those chosen",
         _ => "",
     };
     let histogram =
         if rows.len() > 1 { "histograms".into() } else { format!("histogram_{}", last.dice_count) };
     let chart = if rows.len() > 1 { "difficulty_by_count" } else { &histogram };
     let ends = if rows.len() > 1 { vec![rows[0], last] } else { vec![last] };
-    if let Some(target) = data.only_target()? {
+    if let Some(target) = report.single_target()? {
         let share = |row: &&SummaryRow| {
             format!(
                 "{} of {} of {}",
@@ -100,8 +101,8 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
         return Ok(vec![KeyFinding::from_details(text, chart)]);
     }
     // Sets that were picked say nothing about their number of dice.
-    let is_picked = data.settings.difficulty.is_some()
-        || data.is_selection() && !data.settings.coverage.is_sample();
+    let is_picked = report.settings.difficulty.is_some()
+        || report.is_selection() && !report.settings.coverage.is_sample();
     let falls = !is_picked
         && rows.len() > 1
         && rows.windows(2).all(|pair| {
@@ -125,7 +126,7 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
         );
     }
     let means = KeyFinding::from_details(means + ".", chart);
-    let [easy, hard] = ties(data, last)?;
+    let [easy, hard] = ties(report, last)?;
     let extremes = last
         .hardest
         .as_ref()
@@ -140,14 +141,14 @@ pub fn key(data: &Dice) -> Result<Vec<KeyFinding>> {
         );
         KeyFinding::from_details(text, &histogram)
     });
-    let never_made = never_made(data, here)?.map(|text| KeyFinding::new(text, "targets"));
+    let never_made = never_made(report, here)?.map(|text| KeyFinding::new(text, "targets"));
     Ok([means].into_iter().chain(extremes).chain(never_made).collect())
 }
 
-fn never_made(data: &Dice, here: &str) -> Result<Option<String>> {
-    let counts = data.tables.numbers(&format!(
+fn never_made(report: &DiceReport, here: &str) -> Result<Option<String>> {
+    let counts = report.tables.numeric_rows(&format!(
         "select dice_count, sum(sets_solving = 0), count(*) from {} where sets_solving_pct is not null group by 1 order by 1",
-        data.tables.name("targets")
+        report.tables.sql_name("targets")
     ))?;
     let (some, none): (Vec<[f64; 3]>, Vec<_>) = counts.into_iter().partition(|it| it[1] > 0.0);
     let named = some.iter().take(MAX_COUNTS_NAMED);
@@ -160,7 +161,7 @@ fn never_made(data: &Dice, here: &str) -> Result<Option<String>> {
     });
     Ok(some.first().map(|[.., all]| {
         // Different rolls may give the same target.
-        let has_repeats = *all < f64::from(data.settings.game.target_count);
+        let has_repeats = *all < f64::from(report.settings.game.target_count);
         let all = pluralize(all, if has_repeats { "different target" } else { "target" });
         format!(
             "Of the {all}, some are made by no set{here}: {}.{rest}",

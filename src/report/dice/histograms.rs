@@ -1,22 +1,22 @@
 //! How many sets have each difficulty.
 
-use super::{DIFFICULTY, Dice, chance_note, span};
+use super::{DIFFICULTY, DiceReport, span, weighting_note};
 use crate::error::Result;
 use crate::figure::{Figure, Log, marks};
-use crate::report::chart_spec::{BLUE, BuiltIn, LIGHT_BLUE, NARROW_AXIS, PERCENT};
+use crate::report::chart_spec::{BLUE, BuiltInChart, LIGHT_BLUE, NARROW_AXIS, PERCENT};
 use crate::results::format::dice::SummaryRow;
 use crate::table::{Labels, Number};
 use crate::text::format::pluralize;
 
 /// Difficulties within this many points would leave most of the whole scale empty.
-const NARROW: f64 = 60.0;
+const NARROW_SPAN: f64 = 60.0;
 
 /// With a bin for each difficulty, as far as they can be told apart.
 fn histogram(figure: Figure, rows: &[&SummaryRow]) -> Figure {
     let figure =
         figure.mark(marks::HISTOGRAM).x(format!("difficulty_pct as '{DIFFICULTY}'")).bins(150_u16);
     match span(rows) {
-        span if span > 0.0 && span < NARROW => figure.remarking([NARROW_AXIS]),
+        span if span > 0.0 && span < NARROW_SPAN => figure.with_remarks([NARROW_AXIS]),
         _ => figure.x_reach(PERCENT),
     }
 }
@@ -26,19 +26,23 @@ fn mean(row: &SummaryRow) -> String {
 }
 
 /// What the bars of these counts could be mistaken for.
-fn notes(dice: &Dice, rows: &[&SummaryRow], only_target: Option<i64>) -> Vec<String> {
+fn notes(dice: &DiceReport, rows: &[&SummaryRow], single_target: Option<i64>) -> Vec<String> {
     let is_small = dice.settings.coverage.is_sample() && rows.iter().any(|row| row.sets < 1_000);
-    let noise = match only_target {
+    let noise = match single_target {
         Some(_) => "In a sample this small, the shares may be off by several points by chance.",
         None => "In a sample this small, gaps and spikes between neighbouring bars may be chance.",
     };
-    chance_note(rows).into_iter().chain(is_small.then(|| noise.to_owned())).collect()
+    weighting_note(rows).into_iter().chain(is_small.then(|| noise.to_owned())).collect()
 }
 
-pub fn alone(dice: &Dice, count: usize, only_target: Option<i64>) -> Result<BuiltIn> {
+pub fn for_count(
+    dice: &DiceReport,
+    count: usize,
+    single_target: Option<i64>,
+) -> Result<BuiltInChart> {
     let row = dice.summary.iter().find(|row| row.dice_count == count && row.sets > 0);
     let (has_spread, size) = (span(row.as_slice()) > 0.0, pluralize(count, "die"));
-    let summary = format!("{} where dice_count = {count}", dice.tables.name("summary"));
+    let summary = format!("{} where dice_count = {count}", dice.tables.sql_name("summary"));
     let yes_or_no = |title: String, noun: &str, yes: &str, all: &str| {
         let sql = format!(
             "select 'can' as answer, {yes} as number, * from {summary}
@@ -52,7 +56,7 @@ pub fn alone(dice: &Dice, count: usize, only_target: Option<i64>) -> Result<Buil
             .y(format!("number as '{noun}'"))
             .colours(&[("can", BLUE), ("cannot", LIGHT_BLUE)][..])
     };
-    let (figure, caption) = match (row, only_target) {
+    let (figure, caption) = match (row, single_target) {
         (Some(_), Some(target)) => (
             yes_or_no(
                 format!("Can a set of {size} make {target}?"),
@@ -72,11 +76,12 @@ pub fn alone(dice: &Dice, count: usize, only_target: Option<i64>) -> Result<Buil
             )
         }
         _ => {
-            let rows = format!("{} where dice_count = {count}", dice.tables.name("histogram"));
+            let rows = format!("{} where dice_count = {count}", dice.tables.sql_name("histogram"));
             // Beside one towering bar, the rest would vanish on a plain scale.
             let test = "count(*) > 5 and max(sets) > 100 and max(sets) > sum(sets) / 2";
             let is_lopsided =
-                dice.tables.fact(&format!("select {test} from {rows}"))? == Some([1.0]);
+                dice.tables.first_numeric_row(&format!("select {test} from {rows}"))?
+                    == Some([1.0]);
             let mut figure = dice
                 .figure(format!("How hard are sets of {size}?"), format!("select * from {rows}"));
             figure
@@ -92,20 +97,25 @@ pub fn alone(dice: &Dice, count: usize, only_target: Option<i64>) -> Result<Buil
             )
         }
     };
-    let notes = if has_spread { notes(dice, row.as_slice(), only_target) } else { Vec::new() };
-    let show_in_report = has_spread && dice.filled().len() == 1;
-    Ok(BuiltIn::new(format!("histogram_{count}"), caption, show_in_report, figure.remarking(notes)))
+    let notes = if has_spread { notes(dice, row.as_slice(), single_target) } else { Vec::new() };
+    let show_in_report = has_spread && dice.nonempty_rows().len() == 1;
+    Ok(BuiltInChart::new(
+        format!("histogram_{count}"),
+        caption,
+        show_in_report,
+        figure.with_remarks(notes),
+    ))
 }
 
 /// A panel for each count, over the same difficulties.
-pub fn together(dice: &Dice, only_target: Option<i64>) -> BuiltIn {
-    let (rows, has_levels) = (dice.filled(), only_target.is_none());
+pub fn for_all_counts(dice: &DiceReport, single_target: Option<i64>) -> BuiltInChart {
+    let (rows, has_levels) = (dice.nonempty_rows(), single_target.is_none());
     let title = |row: &&SummaryRow| {
         (row.dice_count.to_string(), format!("{}: {}", pluralize(row.dice_count, "die"), mean(row)))
     };
     let sql = format!(
         "select *, 100 * sets / sum(sets) over (partition by dice_count) as share from {}",
-        dice.tables.name("histogram")
+        dice.tables.sql_name("histogram")
     );
     let figure = dice.figure("How hard are the sets, for each number of dice?", sql);
     let figure = histogram(figure, &rows)
@@ -114,9 +124,9 @@ pub fn together(dice: &Dice, only_target: Option<i64>) -> BuiltIn {
         .labels(rows.iter().map(title).collect::<Labels>())
         .own_scales(has_levels)
         .y_reach(if has_levels { &[] } else { PERCENT })
-        .remarking(notes(dice, &rows, only_target));
+        .with_remarks(notes(dice, &rows, single_target));
     let caption = "Each panel is one number of dice, and each bar the share of its sets that have about \
                    one difficulty. Further right is harder.";
     let has_spread = rows.iter().any(|row| span(&[row]) > 0.0);
-    BuiltIn::new("histograms", caption, rows.len() > 1 && has_spread && has_levels, figure)
+    BuiltInChart::new("histograms", caption, rows.len() > 1 && has_spread && has_levels, figure)
 }

@@ -3,15 +3,16 @@
 mod by_count;
 mod faces;
 mod findings;
+mod heat_map;
 mod histograms;
-mod strips;
 mod targets;
 
-use super::chart_spec::{BuiltIn, spelled};
+use super::chart_spec::{BuiltInChart, format_number_sql};
+use super::experiment_tables::ExperimentTables;
 use super::game;
-use super::kind_report::{Finding, KeyFinding, KindReport, Tables, applying};
-use super::measure::{Measure, Outcome, Scale, shared};
-use super::scope::{SAMPLE_NOTE, spoken_ranges};
+use super::kind_report::{Finding, KeyFinding, KindReport};
+use super::metric::{Metric, Observation, Unit, common_phrases};
+use super::phrases::{SAMPLE_NOTE, notes_if, ranges_in_words};
 use crate::dice::Order;
 use crate::error::Result;
 use crate::figure::Figure;
@@ -21,14 +22,14 @@ use crate::table::{Listing, Number};
 
 const DIFFICULTY: &str = "Difficulty (% of targets with no solution)";
 
-pub struct Dice<'a> {
-    tables: Tables<'a>,
+pub struct DiceReport<'a> {
+    tables: ExperimentTables<'a>,
     settings: DiceSettings,
     /// By dice count.
     summary: Vec<SummaryRow>,
 }
 
-impl KindReport for Dice<'_> {
+impl KindReport for DiceReport<'_> {
     fn settings(&self) -> Vec<String> {
         let rules = &self.settings.game;
         let mut settings = vec![
@@ -51,23 +52,23 @@ impl KindReport for Dice<'_> {
         of_counts.chain(notes.map(|note| Ok(note.into()))).collect()
     }
 
-    fn charts(&self) -> Result<Vec<BuiltIn>> {
-        let (rules, only_target) = (&self.settings.game, self.only_target()?);
-        let mut charts = vec![by_count::chart(self, only_target)];
+    fn charts(&self) -> Result<Vec<BuiltInChart>> {
+        let (rules, single_target) = (&self.settings.game, self.single_target()?);
+        let mut charts = vec![by_count::chart(self, single_target)];
         if rules.count.len() > 1 {
-            charts.push(histograms::together(self, only_target));
+            charts.push(histograms::for_all_counts(self, single_target));
         }
         for &count in &rules.count {
-            charts.push(histograms::alone(self, count, only_target)?);
+            charts.push(histograms::for_count(self, count, single_target)?);
         }
-        charts.push(targets::chart(self, only_target)?);
+        charts.push(targets::chart(self, single_target)?);
         if rules.order == Order::Fixed {
             charts.push(faces::chart(self)?);
         }
         Ok(charts)
     }
 
-    fn headline(&self) -> Result<Listing> {
+    fn summary_listing(&self) -> Result<Listing> {
         let is_any_weighted = self.summary.iter().any(is_weighted);
         Ok(Listing::builder(&self.summary)
             .number("dice", |row| row.dice_count)
@@ -84,22 +85,23 @@ impl KindReport for Dice<'_> {
     }
 }
 
-impl<'a> Dice<'a> {
-    pub fn read(tables: Tables<'a>) -> Result<Self> {
+impl<'a> DiceReport<'a> {
+    pub fn read(tables: ExperimentTables<'a>) -> Result<Self> {
         let mut summary: Vec<SummaryRow> = tables.results.rows()?;
         summary.sort_by_key(|row| row.dice_count);
         Ok(Self { tables, settings: tables.results.settings()?, summary })
     }
 
     /// The summaries of the counts that have any sets.
-    fn filled(&self) -> Vec<&SummaryRow> {
+    fn nonempty_rows(&self) -> Vec<&SummaryRow> {
         self.summary.iter().filter(|row| row.sets > 0).collect()
     }
 
     /// The target, if there is just one. Every set then has a difficulty of 0 or 100%.
-    fn only_target(&self) -> Result<Option<i64>> {
-        let sql = format!("select distinct target from {} limit 2", self.tables.name("targets"));
-        Ok(if let [[Value::Integer(only)]] = self.tables.ask(&sql)?[..] {
+    fn single_target(&self) -> Result<Option<i64>> {
+        let sql =
+            format!("select distinct target from {} limit 2", self.tables.sql_name("targets"));
+        Ok(if let [[Value::Integer(only)]] = self.tables.query(&sql)?[..] {
             Some(only)
         } else {
             None
@@ -114,13 +116,13 @@ impl<'a> Dice<'a> {
 
     fn scope(&self) -> String {
         let DiceSettings { game, difficulty, sets, coverage, .. } = &self.settings;
-        let condition = |ranges: &String| format!(" with difficulty {}%", spoken_ranges(ranges));
+        let condition = |ranges: &String| format!(" with difficulty {}%", ranges_in_words(ranges));
         let condition = difficulty.as_ref().map(condition).unwrap_or_default();
         coverage.scope("set", sets.as_deref(), &condition) + coverage.per_count(game)
     }
 
     fn filter_note(&self) -> Option<String> {
-        let ranges = spoken_ranges(self.settings.difficulty.as_ref()?);
+        let ranges = ranges_in_words(self.settings.difficulty.as_ref()?);
         Some(format!(
             "Only sets with a difficulty of {ranges}% were kept, so the figures do not describe \
              sets in general."
@@ -130,7 +132,7 @@ impl<'a> Dice<'a> {
     /// The keys that all the experiment's charts share.
     fn figure(&self, title: impl Into<String>, sql: String) -> Figure {
         let subtitle = format!("{}: {}", self.tables.results.name(), self.scope());
-        Figure::default().sql(sql).title(title).subtitle(subtitle).remarking(self.filter_note())
+        Figure::default().sql(sql).title(title).subtitle(subtitle).with_remarks(self.filter_note())
     }
 }
 
@@ -146,7 +148,7 @@ fn span(rows: &[&SummaryRow]) -> f64 {
 }
 
 /// For a chart that counts different sets, if that is not how they come up in play.
-fn chance_note(rows: &[&SummaryRow]) -> Option<String> {
+fn weighting_note(rows: &[&SummaryRow]) -> Option<String> {
     let note = "Each different set counts once, though some are likelier";
     rows.iter().any(|row| is_weighted(row)).then(|| match rows {
         [row] => format!(
@@ -158,17 +160,17 @@ fn chance_note(rows: &[&SummaryRow]) -> Option<String> {
 }
 
 /// By weighted means, since only those compare fairly between fixed and free order.
-pub fn measure(all: &[Dice]) -> Measure {
+pub fn metric(all: &[DiceReport]) -> Metric {
     const MEAN: &str = "weighted_mean_difficulty_pct";
-    let outcome = |row: &SummaryRow| {
-        Outcome::of_count(row.dice_count, row.weighted_mean_difficulty_pct.value())
+    let observation = |row: &SummaryRow| {
+        Observation::of_count(row.dice_count, row.weighted_mean_difficulty_pct.value())
     };
-    let phrases = |dice: &Dice| {
+    let phrases = |dice: &DiceReport| {
         let [rules, targets] = game::phrases(&dice.settings.game);
         [rules, targets, dice.scope()]
     };
-    let samples: Vec<_> = all.iter().map(|dice| dice.settings.coverage.is_sample()).collect();
-    let notes = applying([
+    let is_sampled: Vec<_> = all.iter().map(|dice| dice.settings.coverage.is_sample()).collect();
+    let notes = notes_if([
         (
             all.iter().any(|dice| dice.settings.game.targets != all[0].settings.game.targets),
             "The targets are not the same throughout, so part of a gap may come from them.",
@@ -177,7 +179,7 @@ pub fn measure(all: &[Dice]) -> Measure {
             all.iter().any(|dice| dice.settings.difficulty.is_some()),
             "Where sets were filtered by difficulty, the mean reflects the filter.",
         ),
-        (samples.contains(&true), SAMPLE_NOTE),
+        (is_sampled.contains(&true), SAMPLE_NOTE),
         (
             all.iter().any(|dice| dice.is_selection() && !dice.settings.coverage.is_sample()),
             "Where the sets were listed, the mean holds for those sets alone.",
@@ -187,7 +189,7 @@ pub fn measure(all: &[Dice]) -> Measure {
             "Difficulty is the share of targets with no solution. Each set counts by its chance.",
         ),
     ]);
-    Measure {
+    Metric {
         title: "Difficulty",
         columns: "*".into(),
         value: MEAN.into(),
@@ -197,13 +199,16 @@ pub fn measure(all: &[Dice]) -> Measure {
         } else {
             "mean difficulty"
         },
-        scale: Scale::Percent,
+        unit: Unit::Percent,
         condition: "true",
-        words: format!("if({MEAN} is null, 'no sets', {} || '%')", spelled(MEAN)),
-        outcomes: all.iter().map(|dice| dice.summary.iter().map(outcome).collect()).collect(),
-        samples,
+        bar_text: format!("if({MEAN} is null, 'no sets', {} || '%')", format_number_sql(MEAN)),
+        observations: all
+            .iter()
+            .map(|dice| dice.summary.iter().map(observation).collect())
+            .collect(),
+        is_sampled,
         has_unsolvable: false,
-        shared: shared(all.iter().map(phrases)),
+        shared: common_phrases(all.iter().map(phrases)),
         notes,
     }
 }

@@ -1,10 +1,10 @@
 //! How many sets can make each target.
 
-use super::strips::{MARGINS_IN_SPAN, Strip, span_colours};
-use super::{Dice, chance_note, is_weighted};
+use super::heat_map::{GroupedAxis, MARGINS_IN_SPAN, with_colour_range};
+use super::{DiceReport, is_weighted, weighting_note};
 use crate::error::Result;
 use crate::figure::{Figure, marks};
-use crate::report::chart_spec::{BuiltIn, LIGHT_BLUE, PERCENT, labels, spelled};
+use crate::report::chart_spec::{BuiltInChart, LIGHT_BLUE, PERCENT, format_number_sql, labels};
 use crate::results::format::dice::SummaryRow;
 use crate::text::format::{pluralize, with_thousands_separators};
 
@@ -14,48 +14,58 @@ const SHADE: &str = "if(sets_solving = 0, 0.0, max(sets_solving_pct, 0.00001))";
 const DARKER: &str =
     "The darker a cell, the more sets can make that target. No set makes a white one.";
 
-pub fn chart(dice: &Dice, only_target: Option<i64>) -> Result<BuiltIn> {
-    let rows = dice.filled();
-    let source = format!("{} where sets_solving_pct is not null", dice.tables.name("targets"));
-    let strip = Strip::new(dice, "target", &source, rows.len())?;
-    let is_run = strip.step == Some(1.0) && (25..=2_500).contains(&strip.numbers);
-    let (figure, caption) = match (&rows[..], only_target) {
+pub fn chart(dice: &DiceReport, single_target: Option<i64>) -> Result<BuiltInChart> {
+    let rows = dice.nonempty_rows();
+    let source = format!("{} where sets_solving_pct is not null", dice.tables.sql_name("targets"));
+    let axis = GroupedAxis::new(dice, "target", &source, rows.len())?;
+    let is_run = axis.step == Some(1.0) && (25..=2_500).contains(&axis.numbers);
+    let (figure, caption) = match (&rows[..], single_target) {
         ([_, ..], Some(target)) => of_one_target(dice, target),
-        ([row], _) if is_run => calendar(dice, row, &source, strip.numbers)?,
-        _ => side_by_side(dice, source.clone(), strip)?,
+        ([row], _) if is_run => grid(dice, row, &source, axis.numbers)?,
+        _ => side_by_side(dice, source.clone(), axis)?,
     };
-    let figure = figure.remarking(chance_note(&rows)).remarking(margin(dice, 50.0).map(|margin| {
-        format!(
-            "In this sample, any one share may be off by up to about {margin:.0$} points by \
+    let figure =
+        figure.with_remarks(weighting_note(&rows)).with_remarks(margin(dice, 50.0).map(|margin| {
+            format!(
+                "In this sample, any one share may be off by up to about {margin:.0$} points by \
              chance.",
-            usize::from(margin < 3.0)
-        )
-    }));
-    let differ = dice
-        .tables
-        .fact(&format!("select min(sets_solving_pct) < max(sets_solving_pct) from {source}"))?;
+                usize::from(margin < 3.0)
+            )
+        }));
+    let differ = dice.tables.first_numeric_row(&format!(
+        "select min(sets_solving_pct) < max(sets_solving_pct) from {source}"
+    ))?;
     // With one target, the chart of difficulty has the same figures.
-    Ok(BuiltIn::new("targets", caption, only_target.is_none() && differ == Some([1.0]), figure))
+    Ok(BuiltInChart::new(
+        "targets",
+        caption,
+        single_target.is_none() && differ == Some([1.0]),
+        figure,
+    ))
 }
 
 /// For a sample, half the 95% interval of a share. It is widest at 50%.
-fn margin(dice: &Dice, percent: f64) -> Option<f64> {
-    let fewest = dice.filled().iter().map(|row| row.sets).min()?;
-    let variance = percent * (100.0 - percent) / fewest as f64;
+fn margin(dice: &DiceReport, percent: f64) -> Option<f64> {
+    let min_sets = dice.nonempty_rows().iter().map(|row| row.sets).min()?;
+    let variance = percent * (100.0 - percent) / min_sets as f64;
     dice.settings.coverage.is_sample().then(|| 1.96 * variance.sqrt())
 }
 
 /// The least and the greatest share that a figure draws, and how near one comes to a half.
-fn shares(dice: &Dice, sql: &str) -> Result<[f64; 3]> {
+fn shares(dice: &DiceReport, sql: &str) -> Result<[f64; 3]> {
     let share = SHARE.0;
     let sql =
         format!("select min({share}), max({share}), max(min({share}, 100 - {share})) from ({sql})");
-    Ok(dice.tables.fact(&sql)?.unwrap_or_default())
+    Ok(dice.tables.first_numeric_row(&sql)?.unwrap_or_default())
 }
 
-fn heat(dice: &Dice, figure: Figure, [lowest, highest, nearest_half]: [f64; 3]) -> Figure {
-    let least_span = margin(dice, nearest_half).unwrap_or(0.0) * MARGINS_IN_SPAN;
-    span_colours(figure, [lowest, highest], least_span)
+fn colour_by_share(
+    dice: &DiceReport,
+    figure: Figure,
+    [lowest, highest, nearest_half]: [f64; 3],
+) -> Figure {
+    let min_span = margin(dice, nearest_half).unwrap_or(0.0) * MARGINS_IN_SPAN;
+    with_colour_range(figure, [lowest, highest], min_span)
         .colour(SHARE.0)
         .zero(["no set makes it".into()])
 }
@@ -70,9 +80,9 @@ fn title(rows: &[&SummaryRow]) -> String {
     }
 }
 
-fn of_one_target(dice: &Dice, target: i64) -> (Figure, String) {
+fn of_one_target(dice: &DiceReport, target: i64) -> (Figure, String) {
     const WEIGHTED: &str = "if sets count by their chance";
-    let [targets, summary] = ["targets", "summary"].map(|name| dice.tables.name(name));
+    let [targets, summary] = ["targets", "summary"].map(|name| dice.tables.sql_name(name));
     let source = format!(
         "dice_count, target, sets_solving from {targets} join {summary} using (dice_count) where sets > 0"
     );
@@ -80,14 +90,14 @@ fn of_one_target(dice: &Dice, target: i64) -> (Figure, String) {
         "select dice_count || if(dice_count = 1, ' die', ' dice') as dice, sets_solving_pct,
            printf(' (%,d of %,d)', sets_solving, sets) as more, {source}"
     );
-    if matches!(dice.filled()[..], [row] if is_weighted(row)) {
+    if matches!(dice.nonempty_rows()[..], [row] if is_weighted(row)) {
         sql += &format!(
             " union all select '{WEIGHTED}', 100 - weighted_mean_difficulty_pct, '', {source}"
         );
     }
     let figure = dice
         .figure(format!("How many sets can make {target}?"), sql)
-        .labelled_bars("dice", format!("{} || '%' || ifnull(more, '')", spelled(SHARE.0)))
+        .labelled_bars("dice", format!("{} || '%' || ifnull(more, '')", format_number_sql(SHARE.0)))
         .y(SHARE.0)
         .labels(labels([SHARE]))
         .y_reach(PERCENT)
@@ -96,8 +106,8 @@ fn of_one_target(dice: &Dice, target: i64) -> (Figure, String) {
 }
 
 /// A single long run of targets, folded into a grid.
-fn calendar(
-    dice: &Dice,
+fn grid(
+    dice: &DiceReport,
     row: &SummaryRow,
     source: &str,
     targets: usize,
@@ -120,7 +130,7 @@ fn calendar(
     let shares = shares(dice, &sql)?;
     let figure =
         dice.figure(title(&[row]), sql).x("\"offset\"").y("first_target").labels(labels(names));
-    let figure = heat(dice, figure, shares);
+    let figure = colour_by_share(dice, figure, shares);
     if row.sets > 1 {
         return Ok((figure, DARKER.into()));
     }
@@ -130,12 +140,16 @@ fn calendar(
 
 /// Bars for one count, and a row of cells for each of several. Of very many targets, those at either
 /// end that hardly any set makes would leave no room for the rest.
-fn side_by_side(dice: &Dice, mut source: String, mut strip: Strip) -> Result<(Figure, String)> {
-    let rows = dice.filled();
-    let groups = |strip: &Strip, source: &str| {
-        match strip.group {
+fn side_by_side(
+    dice: &DiceReport,
+    mut source: String,
+    mut axis: GroupedAxis,
+) -> Result<(Figure, String)> {
+    let rows = dice.nonempty_rows();
+    let groups = |axis: &GroupedAxis, source: &str| {
+        match axis.group {
         1 => format!("select dice_count, target, sets_solving, {SHADE} as sets_solving_pct from {source} order by 1, 2"),
-        _ => strip.grouped(
+        _ => axis.grouped(
             source,
             "dice_count",
             &format!("max(target) as last_target, mean(sets_solving) as sets_solving, mean({SHADE}) as sets_solving_pct"),
@@ -143,34 +157,34 @@ fn side_by_side(dice: &Dice, mut source: String, mut strip: Strip) -> Result<(Fi
     }
     };
     let mut note = None;
-    if strip.group > 1 {
+    if axis.group > 1 {
         let reached = format!(
             "select min(target), max(last_target) from (
                select *, max(sets_solving_pct) over () as highest from ({})
              ) where sets_solving_pct > highest / 100",
-            groups(&strip, &source)
+            groups(&axis, &source)
         );
-        for [first, last] in dice.tables.numbers(&reached)? {
+        for [first, last] in dice.tables.numeric_rows(&reached)? {
             let some = format!("{source} and target between {first} and {last}");
-            let fewer = Strip::new(dice, "target", &some, rows.len())?;
-            if fewer.numbers < strip.numbers / 2 {
+            let fewer = GroupedAxis::new(dice, "target", &some, rows.len())?;
+            if fewer.numbers < axis.numbers / 2 {
                 let [all, first, last] =
-                    [strip.numbers as f64, first, last].map(with_thousands_separators);
+                    [axis.numbers as f64, first, last].map(with_thousands_separators);
                 note = Some(format!(
                     "Of the {all} targets, only those from {first} to {last} are drawn. Hardly any set makes the rest."
                 ));
-                (source, strip) = (some, fewer);
+                (source, axis) = (some, fewer);
             }
         }
     }
-    let sql = groups(&strip, &source);
+    let sql = groups(&axis, &source);
     let shares = shares(dice, &sql)?;
-    let figure = strip.along(dice.figure(title(&rows), sql).remarking(note), SHARE);
+    let figure = axis.along(dice.figure(title(&rows), sql).with_remarks(note), SHARE);
     if rows.len() != 1 {
         let caption = format!("Each row is one number of dice. {DARKER}");
-        return Ok((heat(dice, figure, shares).y("dice_count"), caption));
+        return Ok((colour_by_share(dice, figure, shares).y("dice_count"), caption));
     }
-    let which = if strip.group == 1 { "that target" } else { "a target of that group, on average" };
+    let which = if axis.group == 1 { "that target" } else { "a target of that group, on average" };
     Ok((
         figure.mark(marks::BARS).y(SHARE.0).y_reach(if shares[1] >= 50.0 { PERCENT } else { &[] }),
         format!(

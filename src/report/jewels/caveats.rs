@@ -1,7 +1,7 @@
 //! What the counts could be mistaken for. The charts' footnotes and the findings say these alike,
 //! each only where the experiment's settings and figures bear it out.
 
-use super::Jewels;
+use super::JewelsReport;
 use crate::jewels::Board;
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
 use crate::results::Decimal;
@@ -37,54 +37,59 @@ impl Quantity {
 }
 
 /// The most important first: what the chart leaves out, and then why its lines differ.
-pub fn footnotes(data: &Jewels, quantity: Quantity) -> Vec<String> {
-    let own = match quantity {
+pub fn footnotes(jewels: &JewelsReport, quantity: Quantity) -> Vec<String> {
+    let explanations = match quantity {
         Quantity::Expanded => vec![
-            ids_against_bfs_tree(data).or_else(|| bfs_against_bfs_tree(data, quantity)),
-            ucs_against_bfs(data, quantity),
-            tree_repeats(data, quantity),
-            longer_solutions(data),
+            ids_against_bfs_tree(jewels).or_else(|| bfs_against_bfs_tree(jewels, quantity)),
+            ucs_against_bfs(jewels, quantity),
+            tree_repeats(jewels, quantity),
+            longer_solutions(jewels),
         ],
         Quantity::Stored => vec![
-            dfs_repeats(data),
-            tree_repeats(data, quantity),
-            bfs_against_bfs_tree(data, quantity),
-            ucs_against_bfs(data, quantity),
+            dfs_repeats(jewels),
+            tree_repeats(jewels, quantity),
+            bfs_against_bfs_tree(jewels, quantity),
+            ucs_against_bfs(jewels, quantity),
         ],
         Quantity::Length => vec![],
     };
-    let algebra = (quantity != Quantity::Length && data.has(Algebra)).then(|| ALGEBRA.to_owned());
-    left_out(data).into_iter().chain(own).chain([algebra, depth_limit(data)]).flatten().collect()
+    let algebra = (quantity != Quantity::Length && jewels.has(Algebra)).then(|| ALGEBRA.to_owned());
+    exclusion_notes(jewels)
+        .into_iter()
+        .chain(explanations)
+        .chain([algebra, depth_limit(jewels)])
+        .flatten()
+        .collect()
 }
 
-pub fn findings(data: &Jewels) -> impl Iterator<Item = String> {
-    let own = [
-        ids_against_bfs_tree(data).map(|brief| {
+pub fn findings(jewels: &JewelsReport) -> impl Iterator<Item = String> {
+    let explanations = [
+        ids_against_bfs_tree(jewels).map(|brief| {
             format!(
                 "{brief} So it expands nodes as deep as the goal, which ids never does. With \
              goal_test = \"generate\" it would expand no more than ids."
             )
         }),
-        ucs_against_bfs(data, Quantity::Expanded),
-        bfs_against_bfs_tree(data, Quantity::Expanded),
-        tree_repeats(data, Quantity::Expanded),
-        dfs_repeats(data),
-        data.has(Algebra).then(|| ALGEBRA.to_owned()),
+        ucs_against_bfs(jewels, Quantity::Expanded),
+        bfs_against_bfs_tree(jewels, Quantity::Expanded),
+        tree_repeats(jewels, Quantity::Expanded),
+        dfs_repeats(jewels),
+        jewels.has(Algebra).then(|| ALGEBRA.to_owned()),
     ];
-    own.into_iter().chain(left_out(data)).chain([depth_limit(data)]).flatten()
+    explanations.into_iter().chain(exclusion_notes(jewels)).chain([depth_limit(jewels)]).flatten()
 }
 
 /// Some searches gave up at `max_nodes`, but others, being derived, went past it.
-pub fn unequal_limits(data: &Jewels) -> Option<String> {
-    let cells = Board::parse(&data.settings.board).ok()?.cells() as u128;
+pub fn unequal_limits(jewels: &JewelsReport) -> Option<String> {
+    let cells = Board::parse(&jewels.settings.board).ok()?.cells() as u128;
     let went_past = |row: &&SummaryRow| {
         // Every expansion but the last makes a child for each cell; those of ids-ordered make fewer.
         let children = if row.strategy == Strategy::IdsOrdered { 1 } else { cells };
         let generated = row.max_expanded.unwrap_or(0).saturating_sub(1).saturating_mul(children);
-        row.strategy.is_derivable() && generated > data.settings.max_nodes.into()
+        row.strategy.is_derivable() && generated > jewels.settings.max_nodes.into()
     };
-    let names: Vec<_> = data.searches().filter(went_past).map(|row| row.strategy).collect();
-    (!names.is_empty() && data.summary.iter().any(|row| row.limit > 0)).then(|| {
+    let names: Vec<_> = jewels.searches().filter(went_past).map(|row| row.strategy).collect();
+    (!names.is_empty() && jewels.summary.iter().any(|row| row.limit > 0)).then(|| {
         format!(
             "The limit of nodes did not stop {}, whose counts are derived. For a fair contest, set \
              method = \"search\".",
@@ -95,76 +100,81 @@ pub fn unequal_limits(data: &Jewels) -> Option<String> {
 
 /// How many more nodes `dear` takes than `cheap`, in words, if it takes more. There is a figure
 /// only if both means are over the same starts.
-pub fn gap(data: &Jewels, quantity: Quantity, dear: Strategy, cheap: Strategy) -> Option<String> {
-    let rows = [data.summary_of(dear)?, data.summary_of(cheap)?];
+pub fn gap(
+    jewels: &JewelsReport,
+    quantity: Quantity,
+    costlier: Strategy,
+    cheaper: Strategy,
+) -> Option<String> {
+    let rows = [jewels.summary_of(costlier)?, jewels.summary_of(cheaper)?];
     let more = quantity.mean(rows[0]).value()?;
     let less = quantity.mean(rows[1]).value()?;
-    if rows.iter().any(|row| data.missed(row) > 0) {
+    if rows.iter().any(|row| jewels.gave_up_count(row) > 0) {
         return Some(format!(
-            "On the same start, {dear} {} more nodes than {cheap}",
+            "On the same start, {costlier} {} more nodes than {cheaper}",
             quantity.verb()
         ));
     }
     let amount = match more / less {
         _ if more <= less => return None,
-        times @ 1.01..1.995 => format!("{:.0}% more nodes than", (times - 1.0) * 100.0),
-        times @ 1.995..1e6 => {
-            format!("{} times as many nodes as", with_thousands_separators(format!("{times:.1}")))
+        ratio @ 1.01..1.995 => format!("{:.0}% more nodes than", (ratio - 1.0) * 100.0),
+        ratio @ 1.995..1e6 => {
+            format!("{} times as many nodes as", with_thousands_separators(format!("{ratio:.1}")))
         }
         _ => "more nodes than".to_owned(),
     };
-    Some(format!("On average, {dear} {} {amount} {cheap}", quantity.verb()))
+    Some(format!("On average, {costlier} {} {amount} {cheaper}", quantity.verb()))
 }
 
-fn ucs_against_bfs(data: &Jewels, quantity: Quantity) -> Option<String> {
-    if data.settings.goal_test == GoalTests::Expand {
-        return (data.has(Bfs) && data.has(Ucs))
+fn ucs_against_bfs(jewels: &JewelsReport, quantity: Quantity) -> Option<String> {
+    if jewels.settings.goal_test == GoalTests::Expand {
+        return (jewels.has(Bfs) && jewels.has(Ucs))
             .then(|| format!("bfs tests for the goal {LATE} here, so it counts exactly as ucs."));
     }
-    let gap = gap(data, quantity, Ucs, Bfs)?;
+    let gap = gap(jewels, quantity, Ucs, Bfs)?;
     Some(format!("{gap} only because it tests for the goal later."))
 }
 
 /// Testing early, bfs-tree expands the levels above the goal's parent once and that level as far
 /// as the parent. ids expands all those in its last two rounds alone.
-fn ids_against_bfs_tree(data: &Jewels) -> Option<String> {
-    let gap = gap(data, Quantity::Expanded, BfsTree, Ids)?;
-    (data.settings.goal_test != GoalTests::Generate)
+fn ids_against_bfs_tree(jewels: &JewelsReport) -> Option<String> {
+    let gap = gap(jewels, Quantity::Expanded, BfsTree, Ids)?;
+    (jewels.settings.goal_test != GoalTests::Generate)
         .then(|| format!("{gap} only because it tests for the goal later."))
 }
 
-fn bfs_against_bfs_tree(data: &Jewels, quantity: Quantity) -> Option<String> {
-    gap(data, quantity, BfsTree, Bfs)?;
-    (data.settings.goal_test == GoalTests::ByStrategy).then(|| {
+fn bfs_against_bfs_tree(jewels: &JewelsReport, quantity: Quantity) -> Option<String> {
+    gap(jewels, quantity, BfsTree, Bfs)?;
+    (jewels.settings.goal_test == GoalTests::ByStrategy).then(|| {
         format!("bfs-tree also differs from bfs in testing for the goal {LATE}, not {EARLY}.")
     })
 }
 
-fn pendants(data: &Jewels) -> Option<u128> {
-    let cells = Board::parse(&data.settings.board).ok()?.cells();
-    (data.settings.jewels.len() as u128).checked_pow(cells.try_into().ok()?)
+fn pendants(jewels: &JewelsReport) -> Option<u128> {
+    let cells = Board::parse(&jewels.settings.board).ok()?.cells();
+    (jewels.settings.jewels.len() as u128).checked_pow(cells.try_into().ok()?)
 }
 
-fn dfs_repeats(data: &Jewels) -> Option<String> {
-    let most = data.summary_of(Dfs)?.max_stored.filter(|&most| most > 1)?;
-    Some(match pendants(data).filter(|&pendants| most > pendants) {
+fn dfs_repeats(jewels: &JewelsReport) -> Option<String> {
+    let max = jewels.summary_of(Dfs)?.max_stored.filter(|&max| max > 1)?;
+    Some(match pendants(jewels).filter(|&pendants| max > pendants) {
         Some(pendants) => format!(
             "dfs stores up to {} nodes, though there are only {} states: its stack keeps repeats.",
-            with_thousands_separators(most),
+            with_thousands_separators(max),
             with_thousands_separators(pendants)
         ),
         None => "The stack of dfs keeps repeats, and each counts as a node stored.".to_owned(),
     })
 }
 
-fn tree_repeats(data: &Jewels, quantity: Quantity) -> Option<String> {
-    let pendants = pendants(data)?;
-    let most = |row: &SummaryRow| {
+fn tree_repeats(jewels: &JewelsReport, quantity: Quantity) -> Option<String> {
+    let pendants = pendants(jewels)?;
+    let max = |row: &SummaryRow| {
         if quantity == Quantity::Stored { row.max_stored } else { row.max_expanded }
     };
-    let rows = data.searches().filter(|row| row.strategy.is_tree_search());
+    let rows = jewels.searches().filter(|row| row.strategy.is_tree_search());
     let names: Vec<_> =
-        rows.filter(|row| most(row) > Some(pendants)).map(|row| row.strategy).collect();
+        rows.filter(|row| max(row) > Some(pendants)).map(|row| row.strategy).collect();
     let verb = quantity.verb().trim_end_matches('s');
     (!names.is_empty()).then(|| {
         format!(
@@ -175,9 +185,9 @@ fn tree_repeats(data: &Jewels, quantity: Quantity) -> Option<String> {
     })
 }
 
-fn longer_solutions(data: &Jewels) -> Option<String> {
-    (!data.wanderers.is_empty() && data.summary.len() > 1)
-        .then(|| longer_than_shortest(&data.wanderers))
+fn longer_solutions(jewels: &JewelsReport) -> Option<String> {
+    (!jewels.suboptimal.is_empty() && jewels.summary.len() > 1)
+        .then(|| longer_than_shortest(&jewels.suboptimal))
 }
 
 pub fn longer_than_shortest(strategies: &[Strategy]) -> String {
@@ -188,17 +198,17 @@ pub fn longer_than_shortest(strategies: &[Strategy]) -> String {
 }
 
 /// For a limit that cost no start.
-fn depth_limit(data: &Jewels) -> Option<String> {
-    let limit = pluralize(data.settings.depth_limit, "spell");
-    data.summary_of(Dls).is_some_and(|row| row.cutoff == 0).then(|| {
+fn depth_limit(jewels: &JewelsReport) -> Option<String> {
+    let limit = pluralize(jewels.settings.depth_limit, "spell");
+    jewels.summary_of(Dls).is_some_and(|row| row.cutoff == 0).then(|| {
         format!("dls goes no deeper than {limit}, and takes the first solution that it meets within that limit.")
     })
 }
 
 /// The starts that enter no mean, or that make one infinite.
-fn left_out(data: &Jewels) -> [Option<String>; 4] {
-    let depth = data.summary_of(Dls).filter(|row| row.cutoff > 0).map(|row| {
-        let limit = pluralize(data.settings.depth_limit, "spell");
+fn exclusion_notes(jewels: &JewelsReport) -> [Option<String>; 4] {
+    let depth = jewels.summary_of(Dls).filter(|row| row.cutoff > 0).map(|row| {
+        let limit = pluralize(jewels.settings.depth_limit, "spell");
         let loss = match row.solved {
             0 => ", and solved no start within that limit".to_owned(),
             _ => format!(
@@ -209,23 +219,24 @@ fn left_out(data: &Jewels) -> [Option<String>; 4] {
         };
         format!("dls goes no deeper than {limit}{loss}.")
     });
-    let at_limit = |row: &SummaryRow| row.limit.min(data.missed(row).saturating_sub(row.cutoff));
-    let gave_up = data.summary.iter().filter(|row| at_limit(row) > 0);
+    let at_limit =
+        |row: &SummaryRow| row.limit.min(jewels.gave_up_count(row).saturating_sub(row.cutoff));
+    let gave_up = jewels.summary.iter().filter(|row| at_limit(row) > 0);
     let gave_up =
         join_list(gave_up.map(|row| {
             format!("{} on {}", row.strategy, with_thousands_separators(at_limit(row)))
         }));
     let nodes = (!gave_up.is_empty()).then(|| {
-        let noun = if data.has_unsolvable() { "solvable start" } else { "start" };
+        let noun = if jewels.has_unsolvable() { "solvable start" } else { "start" };
         format!(
             "Searches gave up at their limit of nodes: {gave_up} of {}.",
-            pluralize(data.solvable, noun)
+            pluralize(jewels.solvable, noun)
         )
     });
-    let unsolvable = data.has_unsolvable().then(|| {
+    let unsolvable = jewels.has_unsolvable().then(|| {
         let [unsolvable, starts] =
-            [data.starts() - data.solvable, data.starts()].map(with_thousands_separators);
+            [jewels.starts() - jewels.solvable, jewels.starts()].map(with_thousands_separators);
         format!("Starts with no solution: {unsolvable} of {starts}. They enter no mean.")
     });
-    [depth, nodes, unequal_limits(data), unsolvable]
+    [depth, nodes, unequal_limits(jewels), unsolvable]
 }

@@ -1,14 +1,13 @@
 //! Charts of search cost.
 
 use super::caveats::{self, Quantity};
-use super::costs::Typical;
-use super::{Jewels, SEARCHES, as_cost, words_of_bar};
+use super::costs::TypicalCost;
+use super::{JewelsReport, SEARCHES, bar_text_sql, cost_sql};
 use crate::error::Result;
 use crate::figure::{Figure, Log, marks};
-use crate::report::chart_spec::{BuiltIn, ZERO};
-use crate::report::kind_report::applying;
-use crate::report::measure::needs_log;
-use crate::report::scope::SAMPLE_NOTE;
+use crate::report::chart_spec::{BuiltInChart, ZERO};
+use crate::report::metric::needs_log_scale;
+use crate::report::phrases::{SAMPLE_NOTE, notes_if};
 use crate::results::format::jewels::SummaryRow;
 use crate::results::manifest::Machine;
 use crate::table::{Labels, Number};
@@ -19,7 +18,7 @@ const SHORTEST: &str = "optimal_length as 'Spells in the shortest solution'";
 const FEW_STARTS: u64 = 30;
 
 /// One of the means that the tables give for each strategy.
-struct Mean {
+struct MeanChart {
     file: &'static str,
     quantity: Quantity,
     column: &'static str,
@@ -29,42 +28,42 @@ struct Mean {
     /// What is counted, for an axis.
     noun: &'static str,
     /// How to read its lines.
-    reading: &'static str,
+    caption: &'static str,
 }
 
-const EXPANDED: Mean = Mean {
+const EXPANDED: MeanChart = MeanChart {
     file: "expanded",
     quantity: Quantity::Expanded,
     column: "mean_expanded",
     condition: SEARCHES,
     title: "Nodes expanded",
     noun: "nodes expanded",
-    reading: "The work that a search does. On this scale a straight rising line is exponential \
+    caption: "The work that a search does. On this scale a straight rising line is exponential \
               growth, and a flat one does not care how near the goal is.",
 };
 
-const STORED: Mean = Mean {
+const STORED: MeanChart = MeanChart {
     file: "stored",
     quantity: Quantity::Stored,
     column: "mean_stored",
     condition: SEARCHES,
     title: "Nodes stored",
     noun: "nodes stored",
-    reading: "The memory that a search holds when it stops. Lower is leaner.",
+    caption: "The memory that a search holds when it stops. Lower is leaner.",
 };
 
-const LENGTH: Mean = Mean {
+const LENGTH: MeanChart = MeanChart {
     file: "found_length",
     quantity: Quantity::Length,
     column: "mean_length",
     condition: "true",
     title: "Length found",
     noun: "spells in the solution",
-    reading: "A strategy that always finds a shortest solution has the same number on both axes. \
+    caption: "A strategy that always finds a shortest solution has the same number on both axes. \
               One that wanders lies higher.",
 };
 
-pub fn all(jewels: &Jewels) -> Result<Vec<BuiltIn>> {
+pub fn all(jewels: &JewelsReport) -> Result<Vec<BuiltInChart>> {
     // Over a single length, lines would be dots in a column.
     let of =
         |mean| if jewels.lengths.len() > 1 { lines(jewels, mean) } else { Ok(bars(jewels, mean)) };
@@ -77,7 +76,12 @@ pub fn all(jewels: &Jewels) -> Result<Vec<BuiltIn>> {
 }
 
 /// The keys that the experiment's charts share. `more` ends the subtitle.
-fn figure(jewels: &Jewels, title: impl Into<String>, more: &str, sql: String) -> Figure {
+fn figure(
+    jewels: &JewelsReport,
+    title: impl Into<String>,
+    subtitle_suffix: &str,
+    sql: String,
+) -> Figure {
     let only =
         jewels.summary.iter().filter(|row| row.starts == 1).find_map(|row| row.hardest.as_ref());
     let which = only.filter(|letters| letters.len() <= 36).map(|letters| format!(", {letters}"));
@@ -87,15 +91,15 @@ fn figure(jewels: &Jewels, title: impl Into<String>, more: &str, sql: String) ->
         .sql(sql)
         .title(title)
         .subtitle(format!(
-            "{name} ({board}): {}{}{more}",
+            "{name} ({board}): {}{}{subtitle_suffix}",
             jewels.scope(),
             which.unwrap_or_default()
         ))
         .labels(jewels.summary.iter().map(label).collect::<Labels>())
 }
 
-fn tradeoff(jewels: &Jewels) -> BuiltIn {
-    let Typical { average, starts, sql, .. } = Typical::of(jewels);
+fn tradeoff(jewels: &JewelsReport) -> BuiltInChart {
+    let TypicalCost { average, starts, sql, .. } = TypicalCost::of(jewels);
     let figure = figure(jewels, "Work against memory, for each search", &starts, sql)
         .mark(marks::POINTS)
         .x(format!("stored as '{average} nodes stored'"))
@@ -105,17 +109,18 @@ fn tradeoff(jewels: &Jewels) -> BuiltIn {
         .log(Log::Both)
         .x_reach(ZERO)
         .y_reach(ZERO)
-        .remarking(jewels.behind());
+        .with_remarks(jewels.incomparable_note());
     let caption =
         "Each point is one search. Further down takes less time, and further left less memory.";
-    let working =
-        jewels.rivals().filter(|row| row.max_expanded > Some(0) || jewels.missed(row) > 0);
-    BuiltIn::new("tradeoff", caption, working.count() > 1, figure)
+    let working = jewels
+        .comparable_searches()
+        .filter(|row| row.max_expanded > Some(0) || jewels.gave_up_count(row) > 0);
+    BuiltInChart::new("tradeoff", caption, working.count() > 1, figure)
 }
 
-fn timings(jewels: &Jewels) -> BuiltIn {
+fn timings(jewels: &JewelsReport) -> BuiltInChart {
     let Machine { os, arch, threads } = &jewels.tables.results.record.machine;
-    let sql = format!("select * from {}", jewels.tables.name("timings"));
+    let sql = format!("select * from {}", jewels.tables.sql_name("timings"));
     let figure = figure(jewels, "Time against the shortest solution", "", sql)
         .mark(marks::LINE)
         .x(SHORTEST)
@@ -123,7 +128,7 @@ fn timings(jewels: &Jewels) -> BuiltIn {
         .series("strategy")
         .log(Log::Y)
         .y_reach(ZERO)
-        .remarking([
+        .with_remarks([
             format!(
                 "The times belong to one machine ({os}, {arch}, {}).",
                 pluralize(threads, "thread")
@@ -132,14 +137,14 @@ fn timings(jewels: &Jewels) -> BuiltIn {
         ]);
     let caption = "How long the textbook’s search really takes. Compare the lines with each other, not with \
                    another machine’s. A median is ∞ where its search gave up on half the starts or more.";
-    BuiltIn::new("timings", caption, !jewels.lengths.is_empty(), figure)
+    BuiltInChart::new("timings", caption, !jewels.lengths.is_empty(), figure)
 }
 
-fn bars(jewels: &Jewels, mean: &Mean) -> BuiltIn {
+fn bars(jewels: &JewelsReport, mean: &MeanChart) -> BuiltInChart {
     let is_single = jewels.summary.iter().all(|row| row.starts == 1);
     let label = if is_single { capitalize(mean.noun) } else { format!("Mean {}", mean.noun) };
     let is_known = jewels.summary.iter().any(|row| row.optimal == row.starts);
-    let fewest = match jewels.lengths.first() {
+    let length_note = match jewels.lengths.first() {
         Some(&[length, _]) if is_known && jewels.settings.optimal_length.is_none() => {
             format!("; {} at the fewest", pluralize(length, "spell"))
         }
@@ -150,35 +155,38 @@ fn bars(jewels: &Jewels, mean: &Mean) -> BuiltIn {
         .iter()
         .filter(|row| mean.quantity == Quantity::Length || super::is_search(row));
     let means = means.map(|row| mean.quantity.mean(row));
-    let (solvable, summary) = (jewels.solvable, jewels.tables.name("summary"));
+    let (solvable, summary) = (jewels.solvable, jewels.tables.sql_name("summary"));
     let sql = format!("select *, {solvable} as solvable from {summary} where {}", mean.condition);
     let y =
-        if mean.quantity == Quantity::Length { mean.column.into() } else { as_cost(mean.column) };
-    let figure = figure(jewels, format!("{}, for each strategy", mean.title), &fewest, sql)
-        .labelled_bars("strategy", words_of_bar(mean.column, mean.quantity))
+        if mean.quantity == Quantity::Length { mean.column.into() } else { cost_sql(mean.column) };
+    let figure = figure(jewels, format!("{}, for each strategy", mean.title), &length_note, sql)
+        .labelled_bars("strategy", bar_text_sql(mean.column, mean.quantity))
         .y(format!("{y} as '{label}'"))
-        .log(Log::of(false, needs_log(means.clone().filter_map(Number::value))))
+        .log(Log::of(false, needs_log_scale(means.clone().filter_map(Number::value))))
         .y_reach(ZERO)
-        .remarking(caveats::footnotes(jewels, mean.quantity))
-        .remarking(applying([(jewels.settings.coverage.is_sample() && !is_single, SAMPLE_NOTE)]));
+        .with_remarks(caveats::footnotes(jewels, mean.quantity))
+        .with_remarks(notes_if([(
+            jewels.settings.coverage.is_sample() && !is_single,
+            SAMPLE_NOTE,
+        )]));
     let caption = format!("Each row is one strategy’s {}.", label.to_lowercase());
-    BuiltIn::new(mean.file, caption, means.clone().min() != means.max(), figure)
+    BuiltInChart::new(mean.file, caption, means.clone().min() != means.max(), figure)
 }
 
-fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
+fn lines(jewels: &JewelsReport, mean: &MeanChart) -> Result<BuiltInChart> {
     let [summary, starts, by_length] =
-        ["summary", "starts", "by_length"].map(|name| jewels.tables.name(name));
+        ["summary", "starts", "by_length"].map(|name| jewels.tables.sql_name(name));
     let facts = format!(
         "select ifnull(max(mean_length) <= 10 * max(optimal_length), 1),
            ifnull(max(if(optimal_length is null, solved, 0)), 0) from {by_length}"
     );
-    let [are_short, unknown] = jewels.tables.fact(&facts)?.unwrap_or_default();
+    let [are_short, unknown] = jewels.tables.first_numeric_row(&facts)?.unwrap_or_default();
     let show_in_report = match mean.quantity {
-        Quantity::Length => !jewels.wanderers.is_empty(),
+        Quantity::Length => !jewels.suboptimal.is_empty(),
         Quantity::Expanded | Quantity::Stored => jewels.searches().any(|row| row.solved > 0),
     };
     // The summaries lack the least that was stored.
-    let (least, join) = match (mean.quantity, jewels.has_starts()) {
+    let (band_low, join) = match (mean.quantity, jewels.has_starts()) {
         (Quantity::Stored, true) => (
             "min_stored as 'the least'",
             format!(
@@ -191,13 +199,13 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
     };
     let cost = |column: &str| match mean.quantity {
         Quantity::Length => column.to_owned(),
-        Quantity::Expanded | Quantity::Stored => as_cost(column),
+        Quantity::Expanded | Quantity::Stored => cost_sql(column),
     };
-    let most =
+    let band_high =
         cost(&format!("max_{}", mean.file)) + " as 'the most, over the starts of that length'";
     // A search that never gave up has solved all the starts of each length.
-    let is_count_unsure = jewels.has_every_search_missed() && !jewels.has_starts();
-    let solvable = if jewels.has_every_search_missed() && jewels.has_starts() {
+    let is_count_unsure = jewels.has_every_search_given_up() && !jewels.has_starts();
+    let solvable = if jewels.has_every_search_given_up() && jewels.has_starts() {
         format!(
             "select optimal_length, count(*) / count(distinct strategy) as solvable from {starts} group by 1"
         )
@@ -219,18 +227,19 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
          ) using (strategy) {join} where {}",
         mean.condition
     );
-    let fewest = jewels.lengths.iter().map(|&[_, starts]| starts).min().unwrap_or(0);
-    let is_thin = fewest < FEW_STARTS && show_in_report && jewels.settings.coverage.is_sample();
+    let min_starts = jewels.lengths.iter().map(|&[_, starts]| starts).min().unwrap_or(0);
+    let is_sparse =
+        min_starts < FEW_STARTS && show_in_report && jewels.settings.coverage.is_sample();
     let figure = figure(jewels, format!("{} against the shortest solution", mean.title), "", sql)
         .mark(marks::LINE)
         .x(SHORTEST)
         .y(format!("{} as 'Mean {}'", cost(mean.column), mean.noun))
         .series("strategy")
-        .band(if mean.quantity == Quantity::Length { vec![] } else { vec![least, &most] })
+        .band(if mean.quantity == Quantity::Length { vec![] } else { vec![band_low, &band_high] })
         .hollow(hollow)
         .log(Log::of(false, mean.quantity != Quantity::Length || are_short == 0.0))
         .y_reach(ZERO)
-        .remarking(applying([
+        .with_remarks(notes_if([
             (
                 unknown > 0.0,
                 &format!(
@@ -239,22 +248,22 @@ fn lines(jewels: &Jewels, mean: &Mean) -> Result<BuiltIn> {
                 ),
             ),
             (
-                is_thin,
+                is_sparse,
                 &format!(
                     "Some points rest on only {}, so a bump in a line may be chance.",
-                    pluralize(fewest, "start")
+                    pluralize(min_starts, "start")
                 ),
             ),
         ]))
-        .remarking(caveats::footnotes(jewels, mean.quantity));
-    Ok(BuiltIn::new(mean.file, mean.reading, show_in_report, figure))
+        .with_remarks(caveats::footnotes(jewels, mean.quantity));
+    Ok(BuiltInChart::new(mean.file, mean.caption, show_in_report, figure))
 }
 
 /// The budget goes up the side, so that the lines end apart and can be named there.
-fn effort(jewels: &Jewels) -> BuiltIn {
+fn effort(jewels: &JewelsReport) -> BuiltInChart {
     if jewels.summary.iter().all(|row| row.solved <= 1) {
-        let mean = Mean { file: "effort", title: "Expansions needed", ..EXPANDED };
-        return BuiltIn { show_in_report: false, ..bars(jewels, &mean) };
+        let mean = MeanChart { file: "effort", title: "Expansions needed", ..EXPANDED };
+        return BuiltInChart { show_in_report: false, ..bars(jewels, &mean) };
     }
     // Just the budgets over which a line rises.
     let sql = format!(
@@ -263,7 +272,7 @@ fn effort(jewels: &Jewels) -> BuiltIn {
              max(solved) over (partition by strategy) as most
            from {} window budgets as (partition by strategy order by expanded_up_to)
          ) where {SEARCHES} and later > 0 and earlier < most",
-        jewels.tables.name("effort")
+        jewels.tables.sql_name("effort")
     );
     let figure = figure(jewels, "Starts solved within N expansions", "", sql)
         .mark(marks::LINE)
@@ -273,13 +282,18 @@ fn effort(jewels: &Jewels) -> BuiltIn {
         .series("strategy")
         .log(Log::Y)
         .x_reach(ZERO)
-        .remarking(caveats::footnotes(jewels, Quantity::Expanded));
+        .with_remarks(caveats::footnotes(jewels, Quantity::Expanded));
     let caption = "Pick a budget of 1, 2, 5, 10, … nodes up the side, and read off how many starts each \
                    strategy solves within it. Lower is cheaper. Strategies that share a line agree at those budgets.";
-    BuiltIn::new("effort", caption, jewels.searches().any(|row| row.max_expanded > Some(1)), figure)
+    BuiltInChart::new(
+        "effort",
+        caption,
+        jewels.searches().any(|row| row.max_expanded > Some(1)),
+        figure,
+    )
 }
 
-fn starts_by_length(jewels: &Jewels) -> BuiltIn {
+fn starts_by_length(jewels: &JewelsReport) -> BuiltInChart {
     let (lengths, all) = (&jewels.lengths, jewels.starts());
     let unsolvable = all - jewels.solvable;
     let unknown = all.saturating_sub(lengths.iter().map(|it| it[1]).sum::<u64>() + unsolvable);
@@ -291,7 +305,7 @@ fn starts_by_length(jewels: &Jewels) -> BuiltIn {
         figure(jewels, "Starts by their shortest solution", "", super::lengths_sql(jewels.tables))
             .x(SHORTEST)
             .y("starts as 'Starts'")
-            .remarking(applying([
+            .with_remarks(notes_if([
                 (unsolvable > 0, &leaves_out(unsolvable, "with no solution")),
                 (
                     unknown > 0,
@@ -308,5 +322,5 @@ fn starts_by_length(jewels: &Jewels) -> BuiltIn {
         figure.mark(marks::HISTOGRAM).bins(150_u16)
     };
     let caption = "Each bar counts the starts that need that many spells, and no fewer.";
-    BuiltIn::new("starts_by_length", caption, lengths.len() > 1, figure)
+    BuiltInChart::new("starts_by_length", caption, lengths.len() > 1, figure)
 }

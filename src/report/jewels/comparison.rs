@@ -3,44 +3,45 @@
 use std::collections::BTreeSet;
 
 use super::caveats::{self, ALGEBRA, EARLY, LATE, Quantity};
-use super::{Jewels, SEARCHES, as_cost, words_of_bar};
+use super::{JewelsReport, SEARCHES, bar_text_sql, cost_sql};
 use crate::jewels::Strategy::{Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
-use crate::report::kind_report::applying;
-use crate::report::measure::{Measure, Outcome, Scale, Share, shared};
-use crate::report::scope::SAMPLE_NOTE;
+use crate::report::metric::{Metric, Observation, Share, Unit, common_phrases};
+use crate::report::phrases::{SAMPLE_NOTE, notes_if};
 use crate::results::format::jewels::{GoalTests, SummaryRow};
 use crate::table::Number;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
-pub fn measure(all: &[Jewels]) -> Measure {
-    let outcomes = |jewels: &Jewels| {
-        let outcome = |row: &SummaryRow| Outcome {
+pub fn metric(all: &[JewelsReport]) -> Metric {
+    let observations = |jewels: &JewelsReport| {
+        let observation = |row: &SummaryRow| Observation {
             series: row.strategy.to_string(),
             label: jewels.label(row.strategy),
             value: row.mean_expanded.value(),
             solved: Some(Share { count: row.solved, of: jewels.solvable }),
         };
-        jewels.searches().map(outcome).collect()
+        jewels.searches().map(observation).collect()
     };
-    Measure {
+    Metric {
         title: "Search cost",
         columns: format!("*, {} as solvable", solvable_sql(all)),
-        value: as_cost("mean_expanded"),
+        value: cost_sql("mean_expanded"),
         label: "Mean nodes expanded",
         noun: "mean number of nodes expanded",
-        scale: Scale::Nodes,
+        unit: Unit::Nodes,
         condition: SEARCHES,
-        words: words_of_bar("mean_expanded", Quantity::Expanded),
-        outcomes: all.iter().map(outcomes).collect(),
-        samples: all.iter().map(|jewels| jewels.settings.coverage.is_sample()).collect(),
-        has_unsolvable: all.iter().any(Jewels::has_unsolvable),
-        shared: shared(all.iter().map(|it| [format!("{} board", it.settings.board), it.scope()])),
+        bar_text: bar_text_sql("mean_expanded", Quantity::Expanded),
+        observations: all.iter().map(observations).collect(),
+        is_sampled: all.iter().map(|jewels| jewels.settings.coverage.is_sample()).collect(),
+        has_unsolvable: all.iter().any(JewelsReport::has_unsolvable),
+        shared: common_phrases(
+            all.iter().map(|it| [format!("{} board", it.settings.board), it.scope()]),
+        ),
         notes: notes(all),
     }
 }
 
 /// SQL for the number of solvable starts in each row of the experiments' summaries, in turn.
-fn solvable_sql(all: &[Jewels]) -> String {
+fn solvable_sql(all: &[JewelsReport]) -> String {
     /// Of a statement's 10,000 words and signs, each takes eight.
     const MAX_CASES: usize = 1_000;
     let (mut cases, mut last_row) = (Vec::new(), 0);
@@ -58,11 +59,12 @@ fn solvable_sql(all: &[Jewels]) -> String {
 }
 
 /// Which experiment tests for the goal when, if that is not the same throughout.
-fn goal_tests(experiments: &[Jewels]) -> Vec<String> {
-    let breadth_first = experiments.iter().filter(|data| data.has(Bfs) || data.has(BfsTree));
+fn goal_tests(experiments: &[JewelsReport]) -> Vec<String> {
+    let breadth_first = experiments.iter().filter(|jewels| jewels.has(Bfs) || jewels.has(BfsTree));
     let sentence = |(test, when): (GoalTests, String)| {
-        let chosen = breadth_first.clone().filter(|data| data.settings.goal_test == test);
-        let names = match chosen.map(|data| data.tables.results.name()).collect::<Vec<_>>()[..] {
+        let chosen = breadth_first.clone().filter(|jewels| jewels.settings.goal_test == test);
+        let names = match chosen.map(|jewels| jewels.tables.results.name()).collect::<Vec<_>>()[..]
+        {
             [] => return None,
             ref names if names.len() == breadth_first.clone().count() => {
                 return Some(format!("Throughout, {when}."));
@@ -78,39 +80,40 @@ fn goal_tests(experiments: &[Jewels]) -> Vec<String> {
         (GoalTests::ByStrategy, format!("bfs tests for the goal {EARLY}, and bfs-tree {LATE}")),
     ];
     let sentences: Vec<_> = tests.into_iter().filter_map(sentence).collect();
-    let is_mixed = |data: &Jewels| {
-        data.settings.goal_test == GoalTests::ByStrategy && data.has(Bfs) && data.has(BfsTree)
+    let is_mixed = |jewels: &JewelsReport| {
+        jewels.settings.goal_test == GoalTests::ByStrategy && jewels.has(Bfs) && jewels.has(BfsTree)
     };
     // Where a family varies it, it is a key of the chart, which names it better.
     let is_family = !experiments[0].tables.results.record.varied.is_empty();
-    let is_told = if sentences.len() > 1 { !is_family } else { experiments.iter().any(is_mixed) };
-    if is_told { sentences } else { Vec::new() }
+    let is_reported =
+        if sentences.len() > 1 { !is_family } else { experiments.iter().any(is_mixed) };
+    if is_reported { sentences } else { Vec::new() }
 }
 
 /// The most important first.
-fn notes(experiments: &[Jewels]) -> Vec<String> {
-    let any_gap = |dear, cheap, unless| {
-        experiments.iter().any(|data| {
-            data.settings.goal_test != unless
-                && caveats::gap(data, Quantity::Expanded, dear, cheap).is_some()
+fn notes(experiments: &[JewelsReport]) -> Vec<String> {
+    let any_gap = |costlier, cheaper, unless| {
+        experiments.iter().any(|jewels| {
+            jewels.settings.goal_test != unless
+                && caveats::gap(jewels, Quantity::Expanded, costlier, cheaper).is_some()
         })
     };
-    let with_dls = experiments.iter().filter(|data| data.has(Dls));
-    let limits = with_dls.map(|data| data.settings.depth_limit);
-    let depth = limits.clone().min().zip(limits.max()).map(|(least, most)| {
-        if least == most {
-            format!("dls goes no deeper than {}.", pluralize(most, "spell"))
+    let with_dls = experiments.iter().filter(|jewels| jewels.has(Dls));
+    let limits = with_dls.map(|jewels| jewels.settings.depth_limit);
+    let depth = limits.clone().min().zip(limits.max()).map(|(min, max)| {
+        if min == max {
+            format!("dls goes no deeper than {}.", pluralize(max, "spell"))
         } else {
             format!(
                 "The limit of dls runs from {} to {}.",
-                with_thousands_separators(least),
-                pluralize(most, "spell")
+                with_thousands_separators(min),
+                pluralize(max, "spell")
             )
         }
     });
-    let wandering: BTreeSet<_> =
-        experiments.iter().flat_map(|data| data.wanderers.clone()).collect();
-    let choices = experiments.iter().map(|Jewels { settings, .. }| {
+    let suboptimal: BTreeSet<_> =
+        experiments.iter().flat_map(|jewels| jewels.suboptimal.clone()).collect();
+    let choices = experiments.iter().map(|JewelsReport { settings, .. }| {
         (
             &settings.optimal_length,
             &settings.starts,
@@ -121,24 +124,24 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
     let are_chosen_alike = choices.collect::<Vec<_>>().windows(2).all(|pair| pair[0] == pair[1]);
     let informed = experiments
         .iter()
-        .filter(|data| data.settings.strategies.iter().any(|strategy| strategy.is_informed()));
-    let mut heuristics: Vec<_> = informed.map(|data| data.settings.heuristic).collect();
+        .filter(|jewels| jewels.settings.strategies.iter().any(|strategy| strategy.is_informed()));
+    let mut heuristics: Vec<_> = informed.map(|jewels| jewels.settings.heuristic).collect();
     heuristics.dedup();
     let heuristic =
         (heuristics.len() == 1).then(|| format!("The heuristic is “{}”.", heuristics[0]));
     let limits = experiments.iter().find_map(caveats::unequal_limits);
     let cause = "on the same starts, it is only because";
-    let mut notes = applying([(
+    let mut notes = notes_if([(
         !are_chosen_alike,
         "The starts are not chosen alike throughout, so part of a gap may come from them.",
     )]);
     notes.extend(limits.into_iter().chain(goal_tests(experiments)));
-    notes.extend(applying([
+    notes.extend(notes_if([
         (
-            !wandering.is_empty(),
-            &caveats::longer_than_shortest(&wandering.into_iter().collect::<Vec<_>>()),
+            !suboptimal.is_empty(),
+            &caveats::longer_than_shortest(&suboptimal.into_iter().collect::<Vec<_>>()),
         ),
-        (experiments.iter().any(|data| data.settings.coverage.is_sample()), SAMPLE_NOTE),
+        (experiments.iter().any(|jewels| jewels.settings.coverage.is_sample()), SAMPLE_NOTE),
         (
             any_gap(BfsTree, Ids, GoalTests::Generate),
             &format!("Where ids beats bfs-tree {cause} bfs-tree tests for the goal later."),
@@ -147,8 +150,11 @@ fn notes(experiments: &[Jewels]) -> Vec<String> {
             any_gap(Ucs, Bfs, GoalTests::Expand),
             &format!("Where bfs beats ucs {cause} bfs tests for the goal sooner."),
         ),
-        (experiments.iter().any(Jewels::has_unsolvable), "Starts with no solution enter no mean."),
-        (experiments.iter().any(|data| data.has(Algebra)), ALGEBRA),
+        (
+            experiments.iter().any(JewelsReport::has_unsolvable),
+            "Starts with no solution enter no mean.",
+        ),
+        (experiments.iter().any(|jewels| jewels.has(Algebra)), ALGEBRA),
     ]));
     notes.extend(depth.into_iter().chain(heuristic));
     notes

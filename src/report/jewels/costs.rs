@@ -1,17 +1,17 @@
 //! What each search typically costs, in work and in memory, and so which to choose.
 
-use super::Jewels;
+use super::JewelsReport;
 use crate::error::Result;
 use crate::jewels::Strategy;
 use crate::query::Value;
 use crate::report::kind_report::KeyFinding;
-use crate::report::measure::times;
+use crate::report::phrases::ratio_phrase;
 use crate::results::format::jewels::SummaryRow;
 use crate::table::Number;
 use crate::text::format::{capitalize, join_list, pluralize, with_thousands_separators};
 
 /// How to tell the cost of a typical start, for each search that can be compared.
-pub struct Typical {
+pub struct TypicalCost {
     /// "Median" or "Mean".
     pub average: &'static str,
     /// Which starts it is over, to end a subtitle.
@@ -23,17 +23,18 @@ pub struct Typical {
     pub sql: String,
 }
 
-impl Typical {
+impl TypicalCost {
     /// By medians if the starts are there. Means mislead least among starts that are equally deep.
-    pub fn of(jewels: &Jewels) -> Self {
+    pub fn of(jewels: &JewelsReport) -> Self {
         let [summary, starts, by_length] =
-            ["summary", "starts", "by_length"].map(|it| jewels.tables.name(it));
-        let names: Vec<_> = jewels.rivals().map(|row| format!("'{}'", row.strategy)).collect();
-        let rivals = format!("strategy in ({})", names.join(", "));
+            ["summary", "starts", "by_length"].map(|it| jewels.tables.sql_name(it));
+        let names: Vec<_> =
+            jewels.comparable_searches().map(|row| format!("'{}'", row.strategy)).collect();
+        let candidates = format!("strategy in ({})", names.join(", "));
         let sample = if jewels.settings.coverage.is_sample() { " of this sample" } else { "" };
         let solvable = if jewels.has_unsolvable() { "solvable " } else { "" };
         let means = "select strategy, mean_expanded as expanded, mean_stored as stored";
-        let mut typical = match (jewels.has_starts(), jewels.commonest_length()) {
+        let mut typical = match (jewels.has_starts(), jewels.most_common_length()) {
             (true, _) => Self {
                 average: "Median",
                 starts: String::new(),
@@ -48,7 +49,7 @@ impl Typical {
                 phrase: format!("on average over each start{sample} that needs {}, the commonest length", pluralize(length, "spell")),
                 sql: format!(
                     "{means} from {by_length} where optimal_length = {length}
-                     and solved = (select max(solved) from {by_length} where optimal_length = {length} and {rivals})"
+                     and solved = (select max(solved) from {by_length} where optimal_length = {length} and {candidates})"
                 ),
             },
             (false, None) => Self {
@@ -62,7 +63,7 @@ impl Typical {
             typical.phrase = format!("on the one {solvable}start");
         }
         typical.sql = format!(
-            "select * from ({}) join {summary} using (strategy) where {rivals}",
+            "select * from ({}) join {summary} using (strategy) where {candidates}",
             typical.sql
         );
         typical
@@ -77,7 +78,7 @@ struct Cost<'a> {
     stored: f64,
 }
 
-fn nodes(count: f64) -> String {
+fn format_count(count: f64) -> String {
     with_thousands_separators(format!(
         "{count:.0$}",
         usize::from(count < 1e6 && count.fract() != 0.0)
@@ -85,14 +86,17 @@ fn nodes(count: f64) -> String {
 }
 
 /// The first with the least of something, and then of something else, and the names of all that tie on the first.
-fn least<'a>(costs: &[Cost<'a>], key: impl Fn(&Cost) -> [f64; 2]) -> Option<(Cost<'a>, String)> {
+fn cheapest_by<'a>(
+    costs: &[Cost<'a>],
+    key: impl Fn(&Cost) -> [f64; 2],
+) -> Option<(Cost<'a>, String)> {
     let order =
         |a: &&Cost, b: &&Cost| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal);
     let best = *costs.iter().min_by(order)?;
     let ties = costs
         .iter()
-        .filter(|it| key(it)[0] == key(&best)[0] && it.row.strategy != best.row.strategy);
-    let name = match join_list(ties.map(|it| it.row.strategy)) {
+        .filter(|cost| key(cost)[0] == key(&best)[0] && cost.row.strategy != best.row.strategy);
+    let name = match join_list(ties.map(|cost| cost.row.strategy)) {
         ties if ties.is_empty() => best.row.strategy.to_string(),
         ties => format!("{} (tied with {ties})", best.row.strategy),
     };
@@ -107,11 +111,11 @@ fn shortest_share(row: &SummaryRow) -> String {
     )
 }
 
-pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
-    let Typical { phrase: which, sql, .. } = Typical::of(jewels);
-    let answer = jewels.tables.ask::<3>(&sql)?;
+pub fn key_findings(jewels: &JewelsReport) -> Result<Vec<KeyFinding>> {
+    let TypicalCost { phrase: which, sql, .. } = TypicalCost::of(jewels);
+    let answer = jewels.tables.query::<3>(&sql)?;
     let all: Vec<_> = jewels
-        .rivals()
+        .comparable_searches()
         .filter_map(|row| {
             let [_, expanded, stored] =
                 answer.iter().find(|it| it[0].to_string() == row.strategy.to_string())?;
@@ -119,32 +123,37 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
             Some(Cost { row, expanded, stored: stored.number()? })
         })
         .collect();
-    let sure: Vec<_> = all.iter().copied().filter(|it| it.row.optimal == it.row.solved).collect();
-    let rivals = if sure.is_empty() { &all } else { &sure };
+    let optimal: Vec<_> =
+        all.iter().copied().filter(|it| it.row.optimal == it.row.solved).collect();
+    let candidates = if optimal.is_empty() { &all } else { &optimal };
     let by_work = |cost: &Cost| [cost.expanded, cost.stored];
-    let Some((quick, name)) = least(rivals, by_work) else {
+    let Some((fastest, name)) = cheapest_by(candidates, by_work) else {
         return Ok(vec![KeyFinding::new(without_a_search(jewels), "starts_by_length")]);
     };
-    let figures =
-        format!("expands {} nodes and stores {}", nodes(quick.expanded), nodes(quick.stored));
+    let figures = format!(
+        "expands {} nodes and stores {}",
+        format_count(fastest.expanded),
+        format_count(fastest.stored)
+    );
     let opening = capitalize(&which);
-    let mut sentences = vec![match sure.len() {
-        0 => format!("{opening}, {name} {figures}, but {}.", shortest_share(quick.row)),
+    let mut sentences = vec![match optimal.len() {
+        0 => format!("{opening}, {name} {figures}, but {}.", shortest_share(fastest.row)),
         1 => format!("{name} found only shortest solutions. {opening}, it {figures}."),
         _ => format!(
             "Of the searches that found only shortest solutions, {name} does the least work: {which}, it {figures}."
         ),
     }];
-    if let Some((cheap, name)) = least(&all, by_work).filter(|(it, _)| it.expanded < quick.expanded)
+    if let Some((cheaper, name)) =
+        cheapest_by(&all, by_work).filter(|(it, _)| it.expanded < fastest.expanded)
     {
-        let [expanded, stored] = [cheap.expanded, cheap.stored].map(nodes);
+        let [expanded, stored] = [cheaper.expanded, cheaper.stored].map(format_count);
         sentences.push(format!(
             "{name} expands just {expanded} and stores {stored}, but {}.",
-            shortest_share(cheap.row)
+            shortest_share(cheaper.row)
         ));
     }
-    sentences.extend(given_up(jewels));
-    sentences.extend(jewels.behind());
+    sentences.extend(gave_up_note(jewels));
+    sentences.extend(jewels.incomparable_note());
     // A chart from which the same average can be read.
     let chart = match (all.len(), jewels.has_starts()) {
         (2.., _) => "tradeoff",
@@ -152,20 +161,22 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
         (_, false) => "expanded",
     };
     let mut findings = vec![KeyFinding::new(sentences.join(" "), chart)];
-    let leanest = least(rivals, |cost| [cost.stored, cost.expanded]);
-    if let Some((lean, name)) = leanest.filter(|(lean, _)| lean.stored < quick.stored) {
-        let sure = if sure.is_empty() {
+    let by_memory = cheapest_by(candidates, |cost| [cost.stored, cost.expanded]);
+    if let Some((smallest, name)) =
+        by_memory.filter(|(smallest, _)| smallest.stored < fastest.stored)
+    {
+        let optimal = if optimal.is_empty() {
             ""
         } else {
             "Of the searches that found only shortest solutions, "
         };
         let text = format!(
-            "{sure}{name} holds the least memory when it stops: {which}, it ends with {} nodes stored, and {} with {}. In return it expands {}{}.",
-            nodes(lean.stored),
-            quick.row.strategy,
-            nodes(quick.stored),
-            nodes(lean.expanded),
-            times(lean.expanded, quick.expanded)
+            "{optimal}{name} holds the least memory when it stops: {which}, it ends with {} nodes stored, and {} with {}. In return it expands {}{}.",
+            format_count(smallest.stored),
+            fastest.row.strategy,
+            format_count(fastest.stored),
+            format_count(smallest.expanded),
+            ratio_phrase(smallest.expanded, fastest.expanded)
         );
         findings.push(KeyFinding::new(text, chart));
     }
@@ -176,10 +187,10 @@ pub fn key_findings(jewels: &Jewels) -> Result<Vec<KeyFinding>> {
 }
 
 /// A sentence about the searches in the comparison that gave up.
-fn given_up(jewels: &Jewels) -> Option<String> {
-    let missing = jewels.rivals().filter(|row| jewels.missed(row) > 0);
+fn gave_up_note(jewels: &JewelsReport) -> Option<String> {
+    let missing = jewels.comparable_searches().filter(|row| jewels.gave_up_count(row) > 0);
     let each = join_list(missing.map(|row| {
-        format!("{} on {}", row.strategy, with_thousands_separators(jewels.missed(row)))
+        format!("{} on {}", row.strategy, with_thousands_separators(jewels.gave_up_count(row)))
     }));
     let rule = if jewels.has_starts() {
         "Each of those counts as dearer than any that was solved"
@@ -190,7 +201,7 @@ fn given_up(jewels: &Jewels) -> Option<String> {
     (!each.is_empty()).then(|| format!("Searches gave up: {each} of {all}. {rule}."))
 }
 
-fn without_a_search(jewels: &Jewels) -> String {
+fn without_a_search(jewels: &JewelsReport) -> String {
     match jewels.summary_of(Strategy::Algebra) {
         Some(row) if row.solved > 0 => format!(
             "algebra solves {} of {}, in {} spells on average.",
@@ -200,7 +211,7 @@ fn without_a_search(jewels: &Jewels) -> String {
         ),
         _ if jewels.starts() == 0 => "No start passed the filter.".into(),
         _ if jewels.solvable == 0 => "No start here has a solution.".into(),
-        _ => match given_up(jewels) {
+        _ => match gave_up_note(jewels) {
             Some(cause) => format!("No search solved over half of the solvable starts. {cause}"),
             None => "Every search gave up on every start.".into(),
         },
@@ -209,34 +220,36 @@ fn without_a_search(jewels: &Jewels) -> String {
 
 /// For the deepest starts, where the searches differ most. All together would say more about how
 /// the starts were drawn than about the searches.
-fn time(jewels: &Jewels) -> Result<Option<String>> {
-    let timings = jewels.tables.name("timings");
-    let deepest = jewels.tables.fact(&format!("select max(optimal_length) from {timings}"))?;
+fn time(jewels: &JewelsReport) -> Result<Option<String>> {
+    let timings = jewels.tables.sql_name("timings");
+    let deepest =
+        jewels.tables.first_numeric_row(&format!("select max(optimal_length) from {timings}"))?;
     let which = deepest.map_or(String::new(), |[it]| format!("and optimal_length = {it}"));
-    let rows = jewels.tables.ask(&format!(
+    let rows = jewels.tables.query(&format!(
         "select strategy, median(microseconds), median(peak_stored)
          from {timings} where strategy <> 'algebra' and microseconds is not null {which} group by 1 order by 2, 1"
     ))?;
-    let (finished, behind): (Vec<[Value; 3]>, Vec<_>) =
+    let (finished, unfinished): (Vec<[Value; 3]>, Vec<_>) =
         rows.into_iter().partition(|[_, time, _]| !time.is_infinite());
-    let spoken = |[name, time, peak]: &[Value; 3]| {
-        let is_its = |row: &&SummaryRow| row.strategy.to_string() == name.to_string();
-        let wanders = jewels.searches().filter(is_its).any(|row| row.optimal < row.solved);
-        let [time, peak] = [time, peak].map(|it| nodes(it.number().unwrap_or_default()));
-        let flaw = if wanders { "; not always shortest" } else { "" };
-        format!("{time} microseconds for {name} (with a peak of {peak} nodes stored{flaw})")
+    let describe = |[name, time, peak]: &[Value; 3]| {
+        let is_same_strategy = |row: &&SummaryRow| row.strategy.to_string() == name.to_string();
+        let is_suboptimal =
+            jewels.searches().filter(is_same_strategy).any(|row| row.optimal < row.solved);
+        let [time, peak] = [time, peak].map(|it| format_count(it.number().unwrap_or_default()));
+        let caveat = if is_suboptimal { "; not always shortest" } else { "" };
+        format!("{time} microseconds for {name} (with a peak of {peak} nodes stored{caveat})")
     };
     let range = match &finished[..] {
-        [only] => format!("is {}", spoken(only)),
-        [first, .., last] => format!("runs from {} to {}", spoken(first), spoken(last)),
+        [only] => format!("is {}", describe(only)),
+        [first, .., last] => format!("runs from {} to {}", describe(first), describe(last)),
         [] => return Ok(None),
     };
     let starts = deepest.map_or(String::new(), |[it]| {
         format!(" for the deepest starts, of {},", pluralize(it, "spell"))
     });
-    let behind = match join_list(behind.iter().map(|row| &row[0])) {
+    let unfinished = match join_list(unfinished.iter().map(|row| &row[0])) {
         names if names.is_empty() => names,
         names => format!(" {names} gave up on half of them or more."),
     };
-    Ok(Some(format!("On the machine that ran this, the median time{starts} {range}.{behind}")))
+    Ok(Some(format!("On the machine that ran this, the median time{starts} {range}.{unfinished}")))
 }

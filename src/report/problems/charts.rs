@@ -1,11 +1,11 @@
 //! Charts of ratings.
 
-use super::Problems;
+use super::ProblemsReport;
 use crate::error::Result;
 use crate::figure::{Figure, marks};
-use crate::report::chart_spec::{BuiltIn, ZERO, labels};
+use crate::report::chart_spec::{BuiltInChart, ZERO, labels};
 use crate::report::game;
-use crate::report::kind_report::applying;
+use crate::report::phrases::notes_if;
 use crate::text::format::{pluralize, with_thousands_separators};
 
 const TIERS: [(&str, &str); 6] = [
@@ -22,7 +22,7 @@ const COLOURS: &[(&str, &str)] =
 /// More targets than this are averaged in groups.
 const MAX_POINTS: usize = 150;
 
-pub fn all(problems: &Problems) -> Result<Vec<BuiltIn>> {
+pub fn all(problems: &ProblemsReport) -> Result<Vec<BuiltInChart>> {
     let (settings, name) = (&problems.settings, problems.tables.results.name());
     let subtitle =
         format!("{name}: {}; {}", game::phrases(&settings.game).join("; "), problems.scope());
@@ -38,7 +38,7 @@ pub fn all(problems: &Problems) -> Result<Vec<BuiltIn>> {
     Ok(charts)
 }
 
-fn histogram(problems: &Problems, count: usize, mut subtitle: String) -> BuiltIn {
+fn histogram(problems: &ProblemsReport, count: usize, mut subtitle: String) -> BuiltInChart {
     let summary = problems.summary.iter().find(|row| row.dice_count == count);
     let (solvable, all) = summary.map_or((0, 0), |row| (row.solvable, row.problems));
     if all > solvable {
@@ -54,7 +54,7 @@ fn histogram(problems: &Problems, count: usize, mut subtitle: String) -> BuiltIn
     let figure = Figure::default()
         .sql(format!(
             "select * from {} where dice_count = {count}",
-            problems.tables.name("histogram")
+            problems.tables.sql_name("histogram")
         ))
         .mark(marks::HISTOGRAM)
         .x(format!("bin(rating, {width}) as 'Rating (higher is harder)'"))
@@ -68,15 +68,16 @@ fn histogram(problems: &Problems, count: usize, mut subtitle: String) -> BuiltIn
     let caption = format!(
         "Each bar counts the solvable problems in a band of ratings {width} wide, and its colours show their tiers."
     );
-    BuiltIn::new(format!("histogram_{count}"), caption, span > 0.0, figure)
+    BuiltInChart::new(format!("histogram_{count}"), caption, span > 0.0, figure)
 }
 
-fn targets(problems: &Problems, subtitle: String) -> Result<BuiltIn> {
-    let rated = format!("{} where mean_rating is not null", problems.tables.name("targets"));
-    let counts =
-        problems.tables.numbers(&format!("select count(*) from {rated} group by dice_count"))?;
-    let most = counts.iter().map(|&[targets]| targets as usize).max().unwrap_or(0);
-    let group = most.div_ceil(MAX_POINTS).max(1);
+fn targets(problems: &ProblemsReport, subtitle: String) -> Result<BuiltInChart> {
+    let rated = format!("{} where mean_rating is not null", problems.tables.sql_name("targets"));
+    let counts = problems
+        .tables
+        .numeric_rows(&format!("select count(*) from {rated} group by dice_count"))?;
+    let max_targets = counts.iter().map(|&[targets]| targets as usize).max().unwrap_or(0);
+    let group = max_targets.div_ceil(MAX_POINTS).max(1);
     let label = if group == 1 {
         "Target".into()
     } else {
@@ -92,11 +93,11 @@ fn targets(problems: &Problems, subtitle: String) -> Result<BuiltIn> {
         .y_reach(ZERO)
         .title("How hard is each target?")
         .subtitle(subtitle)
-        .remarks(applying([
+        .remarks(notes_if([
             (counts.len() > 1, "Ratings compare only along one line: those for different numbers of dice do not."),
             (problems.settings.coverage.is_sample(), "The problems are a random draw, so a target may have only one or two."),
         ]));
     let caption = "The higher its point, the harder a target is, where it can be made at all. A target \
          that no problem makes is left out.";
-    Ok(BuiltIn::new("targets", caption, most > 1, figure))
+    Ok(BuiltInChart::new("targets", caption, max_targets > 1, figure))
 }

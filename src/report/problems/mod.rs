@@ -4,11 +4,12 @@ mod charts;
 
 use std::cmp::Reverse;
 
-use super::chart_spec::{BuiltIn, spelled};
+use super::chart_spec::{BuiltInChart, format_number_sql};
+use super::experiment_tables::ExperimentTables;
 use super::game;
-use super::kind_report::{Finding, KeyFinding, KindReport, Picture, Tables, applying};
-use super::measure::{Measure, Outcome, Scale, Share, shared};
-use super::scope::{SAMPLE_NOTE, spoken_ranges};
+use super::kind_report::{Finding, Illustration, KeyFinding, KindReport};
+use super::metric::{Metric, Observation, Share, Unit, common_phrases};
+use super::phrases::{SAMPLE_NOTE, notes_if, ranges_in_words};
 use crate::dice::{Rater, Targets, parse_dice};
 use crate::error::Result;
 use crate::results::Decimal;
@@ -23,14 +24,14 @@ const MAX_PROBLEMS_READ: u64 = 200_000;
 const MAX_LISTED: usize = 100;
 const EXTREMES_LISTED: usize = 10;
 
-pub struct Problems<'a> {
-    tables: Tables<'a>,
+pub struct ProblemsReport<'a> {
+    tables: ExperimentTables<'a>,
     settings: ProblemsSettings,
     /// By dice count.
     summary: Vec<SummaryRow>,
 }
 
-impl KindReport for Problems<'_> {
+impl KindReport for ProblemsReport<'_> {
     fn settings(&self) -> Vec<String> {
         let rules = &self.settings.game;
         let mut settings = vec![format!("The experiment covers {}.", self.scope())];
@@ -47,17 +48,17 @@ impl KindReport for Problems<'_> {
     }
 
     fn key_findings(&self) -> Result<Vec<KeyFinding>> {
-        let filled: Vec<_> = self.summary.iter().filter(|row| row.problems > 0).collect();
-        let Some(row) = filled.iter().max_by_key(|row| row.solvable) else {
+        let nonempty: Vec<_> = self.summary.iter().filter(|row| row.problems > 0).collect();
+        let Some(row) = nonempty.iter().max_by_key(|row| row.solvable) else {
             return Ok(vec![KeyFinding::from_details("No problem passed the filter.".into(), "")]);
         };
         let chart = format!("histogram_{}", row.dice_count);
-        let dice = match filled[..] {
+        let dice = match nonempty[..] {
             [first, .., last] => format!("{} to {} dice", first.dice_count, last.dice_count),
             _ => pluralize(row.dice_count, "die"),
         };
-        let solvable: u64 = filled.iter().map(|row| row.solvable).sum();
-        let all: u64 = filled.iter().map(|row| row.problems).sum();
+        let solvable: u64 = nonempty.iter().map(|row| row.solvable).sum();
+        let all: u64 = nonempty.iter().map(|row| row.problems).sum();
         let here = if self.settings.coverage.is_sample() { "in this sample" } else { "here" };
         let problems = format!("{} {here}, of {dice},", pluralize(all, "problem"));
         let mut text = match (solvable, all) {
@@ -74,7 +75,7 @@ impl KindReport for Problems<'_> {
             && row.min_rating < row.max_rating
         {
             let [low, high] = [row.min_rating, row.max_rating].map(Number::format_short);
-            let which = match filled.len() {
+            let which = match nonempty.len() {
                 1 => "Their ratings".into(),
                 _ => format!(
                     "The ratings of the {} with {}",
@@ -103,11 +104,11 @@ impl KindReport for Problems<'_> {
         self.summary.iter().map(of_count).chain(listings.into_iter().map(Ok)).collect()
     }
 
-    fn charts(&self) -> Result<Vec<BuiltIn>> {
+    fn charts(&self) -> Result<Vec<BuiltInChart>> {
         charts::all(self)
     }
 
-    fn headline(&self) -> Result<Listing> {
+    fn summary_listing(&self) -> Result<Listing> {
         let problem = |dice: &Option<String>, target: Option<i64>, rating: Option<Decimal>| {
             Some(format!("{} = {} ({})", dice.as_ref()?, target?, rating.format_short()))
         };
@@ -126,8 +127,8 @@ impl KindReport for Problems<'_> {
     }
 }
 
-impl<'a> Problems<'a> {
-    pub fn read(tables: Tables<'a>) -> Result<Self> {
+impl<'a> ProblemsReport<'a> {
+    pub fn read(tables: ExperimentTables<'a>) -> Result<Self> {
         let mut summary: Vec<SummaryRow> = tables.results.rows()?;
         summary.sort_by_key(|row| row.dice_count);
         Ok(Self { tables, settings: tables.results.settings()?, summary })
@@ -136,9 +137,9 @@ impl<'a> Problems<'a> {
     /// Phrases that say how many problems tie as the easiest, and as the hardest.
     fn ties(&self, row: &SummaryRow) -> Result<[String; 2]> {
         let ratings =
-            format!("{} where dice_count = {}", self.tables.name("histogram"), row.dice_count);
+            format!("{} where dice_count = {}", self.tables.sql_name("histogram"), row.dice_count);
         let first = |order| {
-            self.tables.among_ties(&format!("select sum(problems) from {ratings} group by rating order by rating {order} limit 1"))
+            self.tables.query_tie_note(&format!("select sum(problems) from {ratings} group by rating order by rating {order} limit 1"))
         };
         Ok([first("asc")?, first("desc")?])
     }
@@ -148,7 +149,7 @@ impl<'a> Problems<'a> {
             game, solvable, tier, rating, solutions, problems, coverage, ..
         } = &self.settings;
         let ranges = |before: &str, ranges: &Option<String>, after: &str| {
-            Some(format!("{before}{}{after}", spoken_ranges(ranges.as_ref()?)))
+            Some(format!("{before}{}{after}", ranges_in_words(ranges.as_ref()?)))
         };
         let noun = if solutions.as_deref() == Some("1") { " solution" } else { " solutions" };
         let conditions = [
@@ -166,35 +167,42 @@ impl<'a> Problems<'a> {
     }
 }
 
-pub fn measure(all: &[Problems]) -> Measure {
-    let outcome = |row: &SummaryRow| Outcome {
+pub fn metric(all: &[ProblemsReport]) -> Metric {
+    let observation = |row: &SummaryRow| Observation {
         solved: Some(Share { count: row.solvable, of: row.problems }),
-        ..Outcome::of_count(row.dice_count, row.mean_rating.value())
+        ..Observation::of_count(row.dice_count, row.mean_rating.value())
     };
-    let phrases = |problems: &Problems| {
+    let phrases = |problems: &ProblemsReport| {
         let [rules, targets] = game::phrases(&problems.settings.game);
         [rules, targets, problems.scope()]
     };
-    let samples: Vec<_> = all.iter().map(|it| it.settings.coverage.is_sample()).collect();
+    let is_sampled: Vec<_> =
+        all.iter().map(|problems| problems.settings.coverage.is_sample()).collect();
     let has_unsolvable =
-        all.iter().flat_map(|it| &it.summary).any(|row| row.solvable < row.problems);
-    Measure {
+        all.iter().flat_map(|problems| &problems.summary).any(|row| row.solvable < row.problems);
+    Metric {
         title: "Mean rating",
         columns: "*".into(),
         value: "mean_rating".into(),
         label: "Mean rating (higher is harder)",
         noun: "mean rating",
-        scale: Scale::Rating,
+        unit: Unit::Rating,
         condition: "true",
-        words: format!("if(mean_rating is null, 'none solvable', {})", spelled("mean_rating")),
-        outcomes: all.iter().map(|it| it.summary.iter().map(outcome).collect()).collect(),
-        shared: shared(all.iter().map(phrases)),
-        notes: applying([
+        bar_text: format!(
+            "if(mean_rating is null, 'none solvable', {})",
+            format_number_sql("mean_rating")
+        ),
+        observations: all
+            .iter()
+            .map(|problems| problems.summary.iter().map(observation).collect())
+            .collect(),
+        shared: common_phrases(all.iter().map(phrases)),
+        notes: notes_if([
             (true, "Ratings compare only under the same rules and number of dice."),
             (has_unsolvable, "Problems with no solution have no rating, and enter no mean."),
-            (samples.contains(&true), SAMPLE_NOTE),
+            (is_sampled.contains(&true), SAMPLE_NOTE),
         ]),
-        samples,
+        is_sampled,
         has_unsolvable,
     }
 }
@@ -213,15 +221,16 @@ fn finding(game: Option<&GameRules>, row: &SummaryRow, [easy, hard]: [String; 2]
     if row.solvable > 1 {
         text += &format!(" Their mean rating is {}.", row.mean_rating.format_short());
     }
-    let picture = |label: &str,
-                   dice: &Option<String>,
-                   target: Option<i64>,
-                   rating: Option<Decimal>| {
-        let (dice, target) = dice.as_deref().zip(target)?;
-        let solution = game.and_then(|game| solution(game, dice, target));
-        let solution = solution.unwrap_or_else(|| format!("make {target}"));
-        Some((format!("{label}, rated {}: {solution}", rating.format_short()), Picture::dice(dice)))
-    };
+    let picture =
+        |label: &str, dice: &Option<String>, target: Option<i64>, rating: Option<Decimal>| {
+            let (dice, target) = dice.as_deref().zip(target)?;
+            let solution = game.and_then(|game| solution(game, dice, target));
+            let solution = solution.unwrap_or_else(|| format!("make {target}"));
+            Some((
+                format!("{label}, rated {}: {solution}", rating.format_short()),
+                Illustration::dice(dice),
+            ))
+        };
     let pictures = [
         picture(&format!("Easiest{easy}"), &row.easiest, row.easiest_target, row.min_rating),
         picture(&format!("Hardest{hard}"), &row.hardest, row.hardest_target, row.max_rating),
@@ -278,5 +287,5 @@ fn listing(text: String, rows: &[&ProblemRow], shows_solutions: bool) -> Finding
         })
         .text("codes", |row| row.codes.clone().filter(|_| shows_solutions))
         .finish();
-    Finding { text, pictures: vec![(String::new(), Picture::Listing(listing))] }
+    Finding { text, pictures: vec![(String::new(), Illustration::Listing(listing))] }
 }

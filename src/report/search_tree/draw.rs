@@ -1,7 +1,8 @@
 //! The slide: a title, the tree, and a key to its marks and jewels.
 
 use super::layout::{
-    BADGE_RADIUS, CELL, LINE, PADDING, Placed, ROOM, TEXT_SIZE, TO_BAR, TreeLayout,
+    BADGE_RADIUS, CELL_SIZE, LINE_HEIGHT, PADDING, PlacedNode, TEXT_SIZE, TO_BAR, TREE_AREA,
+    TreeLayout,
 };
 use super::{NodeFate, SearchTree};
 use crate::figure::draw::area::{Area, At};
@@ -14,7 +15,7 @@ const FAINT_INK: Colour = Colour(0x8C, 0x8C, 0x8C);
 const NOTE_INK: Colour = Colour(0x7A, 0x2E, 0x8C);
 const SOLUTION: Colour = Colour(0xE6, 0x9F, 0x00);
 /// The key is laid out small, like the tree, and enlarged by this much.
-const KEY_SCALE: f64 = 1.4;
+const LEGEND_SCALE: f64 = 1.4;
 const SWATCH: f64 = 30.0;
 
 /// The pen whose marker gives each jewel its shape, and its colour. They differ in both, so that
@@ -38,7 +39,7 @@ enum Swatch<'a> {
     Solution,
     Fold,
     Jewel(usize),
-    Words(&'a str, Colour),
+    Label(&'a str, Colour),
 }
 
 /// Draws in the layout's lengths, which it scales and moves to the page.
@@ -50,30 +51,32 @@ struct Painter<'a, 'c> {
 
 pub fn slide(canvas: &mut Canvas, tree: &SearchTree, layout: &TreeLayout) {
     let [title, subtitle] = [(&tree.title, canvas.page.title), (&tree.subtitle, canvas.page.tick)]
-        .map(|(words, size)| {
-            canvas.fonts.wrapped_within(words, size, ROOM.width() - 20.0, 1).concat()
+        .map(|(text, size)| {
+            canvas.fonts.wrapped_within(text, size, TREE_AREA.width() - 20.0, 1).concat()
         });
     draw_headings(canvas, &title, &subtitle);
     let (scale, middle) = (layout.scale(), layout.extent.middle());
-    let origin = (ROOM.middle().0 - scale * middle.0, ROOM.middle().1 - scale * middle.1);
+    let origin = (TREE_AREA.middle().0 - scale * middle.0, TREE_AREA.middle().1 - scale * middle.1);
     let mut painter = Painter { canvas, origin, scale };
     layout.trees.iter().for_each(|root| painter.subtree(layout, tree.columns, root, root.x));
-    painter.scale = KEY_SCALE;
-    for (entries, down) in [(marks(tree, layout), 32.0), (jewels_and_words(tree), 74.0)] {
-        painter.origin = (40.0 + KEY_SCALE * SWATCH / 2.0, ROOM.bottom + down);
+    painter.scale = LEGEND_SCALE;
+    for (entries, down) in
+        [(mark_entries(tree, layout), 32.0), (jewel_and_text_entries(tree), 74.0)]
+    {
+        painter.origin = (40.0 + LEGEND_SCALE * SWATCH / 2.0, TREE_AREA.bottom + down);
         entries.into_iter().for_each(|(swatch, meaning)| painter.entry(swatch, &meaning));
     }
 }
 
-fn marks(tree: &SearchTree, layout: &TreeLayout) -> Vec<(Swatch<'static>, String)> {
+fn mark_entries(tree: &SearchTree, layout: &TreeLayout) -> Vec<(Swatch<'static>, String)> {
     let nodes = tree.nodes();
-    let has = |fate| nodes.iter().any(|node| node.fate == fate);
+    let has = |status| nodes.iter().any(|node| node.fate == status);
     let has_two_sides = tree.trees.iter().filter(|root| root.is_on_solution).count() > 1;
     let has_path = nodes.iter().any(|node| node.is_on_solution && node.fate != NodeFate::Found);
-    let frame = |fate, meaning| (has(fate), Swatch::Frame(fate), meaning);
+    let frame = |status, meaning| (has(status), Swatch::Frame(status), meaning);
     let entries = [
         (
-            nodes.iter().any(|it| matches!(it.fate, NodeFate::Expanded(_))),
+            nodes.iter().any(|node| matches!(node.fate, NodeFate::Expanded(_))),
             Swatch::Badge,
             "order of expansion",
         ),
@@ -82,19 +85,19 @@ fn marks(tree: &SearchTree, layout: &TreeLayout) -> Vec<(Swatch<'static>, String
         frame(NodeFate::AtLimit, "tested at the depth limit"),
         frame(NodeFate::Found, if has_two_sides { "where the sides meet" } else { "goal" }),
         (has_path, Swatch::Solution, "path of the solution"),
-        (layout.trees.iter().any(Placed::has_folds), Swatch::Fold, "siblings"),
+        (layout.trees.iter().any(PlacedNode::has_folds), Swatch::Fold, "siblings"),
     ];
     let occurring = entries.into_iter().filter(|(occurs, ..)| *occurs);
     occurring.map(|(_, swatch, meaning)| (swatch, meaning.to_owned())).collect()
 }
 
-fn jewels_and_words(tree: &SearchTree) -> Vec<(Swatch<'_>, String)> {
+fn jewel_and_text_entries(tree: &SearchTree) -> Vec<(Swatch<'_>, String)> {
     let jewels = (0..).map(Swatch::Jewel).zip(tree.jewel_names.clone());
     let child = tree.trees.iter().find_map(|root| root.children.first());
-    let label = child.map(|child| (Swatch::Words(&child.label, INK), "above: its spell".into()));
+    let label = child.map(|child| (Swatch::Label(&child.label, INK), "above: its spell".into()));
     let note = tree.trees[0].note.as_ref().zip(tree.note_meaning);
     let note =
-        note.map(|(note, meaning)| (Swatch::Words(note, NOTE_INK), format!("below: {meaning}")));
+        note.map(|(note, meaning)| (Swatch::Label(note, NOTE_INK), format!("below: {meaning}")));
     jewels.chain(label).chain(note).collect()
 }
 
@@ -113,8 +116,8 @@ impl Painter<'_, '_> {
         self.canvas.shape(&corners[..4], fill, edge, width * self.scale, dashes);
     }
 
-    fn text(&self, words: &str, colour: Colour, at: At) -> Text {
-        Text::new(words, (TEXT_SIZE * self.scale * 4.0).floor() / 4.0, self.at(at)).coloured(colour)
+    fn text(&self, text: &str, colour: Colour, at: At) -> Text {
+        Text::new(text, (TEXT_SIZE * self.scale * 4.0).floor() / 4.0, self.at(at)).coloured(colour)
     }
 
     /// `paleness` runs from 0 to 1.
@@ -142,9 +145,9 @@ impl Painter<'_, '_> {
     }
 
     /// A pendant in the frame that shows its fate. The lines differ as well as the colours.
-    fn framed(&mut self, area: Area, rows: &[&[u8]], fate: NodeFate, is_on_solution: bool) {
-        let paleness = if fate == NodeFate::Repeat { 0.65 } else { 0.0 };
-        let (fill, edge, dashes): (_, _, &[f64]) = match fate {
+    fn framed(&mut self, area: Area, rows: &[&[u8]], status: NodeFate, is_on_solution: bool) {
+        let paleness = if status == NodeFate::Repeat { 0.65 } else { 0.0 };
+        let (fill, edge, dashes): (_, _, &[f64]) = match status {
             NodeFate::Expanded(_) => (WHITE, INK, &[]),
             NodeFate::Waiting => (Colour(0xE6, 0xF1, 0xFA), Pen::numbered(0).colour, &[3.5, 2.0]),
             NodeFate::Repeat | NodeFate::AtLimit => (WHITE, blend(FAINT_INK, WHITE, paleness), &[]),
@@ -153,39 +156,43 @@ impl Painter<'_, '_> {
         let (edge, width) = if is_on_solution { (SOLUTION, 3.5) } else { (edge, 1.4) };
         self.block(area, [fill, edge], width, dashes);
         let Area { left, top, right, bottom } = area;
-        let middle = |edge: f64, place: usize| edge + PADDING + (place as f64 + 0.5) * CELL;
+        let middle = |edge: f64, index: usize| edge + PADDING + (index as f64 + 0.5) * CELL_SIZE;
         for (row, jewels) in rows.iter().enumerate() {
             for (column, &jewel) in jewels.iter().enumerate() {
                 self.jewel(jewel.into(), (middle(left, column), middle(top, row)), 5.0, paleness);
             }
         }
-        match fate {
+        match status {
             NodeFate::Repeat => self.line(&[(left, bottom), (right, top)], SOFT_INK, 1.6),
             NodeFate::AtLimit => self.line(&[(left, bottom), (right, bottom)], INK, 4.0),
             NodeFate::Expanded(_) | NodeFate::Waiting | NodeFate::Found => {}
         }
     }
 
-    fn subtree(&mut self, layout: &TreeLayout, columns: usize, placed: &Placed, x: f64) {
+    fn subtree(&mut self, layout: &TreeLayout, columns: usize, placed: &PlacedNode, x: f64) {
         let (node, sizes) = (placed.node, layout.sizes);
-        let foot = placed.top + sizes.node_height;
-        self.branches(placed, x, foot);
-        let middle = (x, placed.top + LINE + sizes.frame_height / 2.0);
+        let bottom = placed.top + sizes.node_height;
+        self.branches(placed, x, bottom);
+        let middle = (x, placed.top + LINE_HEIGHT + sizes.frame_height / 2.0);
         let frame = Area::round(middle, sizes.frame_width / 2.0, sizes.frame_height / 2.0);
         let rows: Vec<_> = node.pendant.chunks(columns).collect();
         self.framed(frame, &rows, node.fate, node.is_on_solution);
-        self.canvas.write(self.text(&node.label, INK, (x, placed.top + LINE / 2.0)));
+        self.canvas.write(self.text(&node.label, INK, (x, placed.top + LINE_HEIGHT / 2.0)));
         if let Some(note) = &node.note {
-            self.canvas.write(self.text(note, NOTE_INK, (x, frame.bottom + LINE / 2.0 + 2.0)));
+            self.canvas.write(self.text(
+                note,
+                NOTE_INK,
+                (x, frame.bottom + LINE_HEIGHT / 2.0 + 2.0),
+            ));
         }
         if let NodeFate::Expanded(step) = node.fate {
-            self.badge(step, (x, foot + BADGE_RADIUS + 1.0));
+            self.badge(step, (x, bottom + BADGE_RADIUS + 1.0));
         }
         placed.children.iter().for_each(|child| self.subtree(layout, columns, child, x + child.x));
     }
 
-    fn branches(&mut self, placed: &Placed, x: f64, foot: f64) {
-        let [start, bar] = [(x, foot + BADGE_RADIUS), (x, foot + TO_BAR)];
+    fn branches(&mut self, placed: &PlacedNode, x: f64, bottom: f64) {
+        let [start, bar] = [(x, bottom + BADGE_RADIUS), (x, bottom + TO_BAR)];
         let mut children: Vec<_> = placed.children.iter().collect();
         // The solution's branch comes last, so that it lies on top.
         children.sort_by_key(|child| child.node.is_on_solution);
@@ -204,13 +211,11 @@ impl Painter<'_, '_> {
         let (middle, area) = ((0.0, 0.0), Area::round((0.0, 0.0), 10.0, 10.0));
         match swatch {
             Swatch::Badge => self.badge(1, middle),
-            Swatch::Frame(fate) => self.framed(area, &[], fate, fate == NodeFate::Found),
+            Swatch::Frame(status) => self.framed(area, &[], status, status == NodeFate::Found),
             Swatch::Solution => self.branch(&area.across(), true),
             Swatch::Fold => self.fold(area),
             Swatch::Jewel(number) => self.jewel(number, middle, 7.5, 0.0),
-            Swatch::Words(words, colour) => {
-                self.canvas.write(self.text(words, colour, (-2.0, 0.0)))
-            }
+            Swatch::Label(text, colour) => self.canvas.write(self.text(text, colour, (-2.0, 0.0))),
         }
         let text = self.text(meaning, INK, (SWATCH / 2.0 + 4.0, 0.0)).anchored(Anchor::Start);
         self.origin.0 += self.canvas.fonts.width(meaning, text.size) + (SWATCH + 24.0) * self.scale;

@@ -8,12 +8,12 @@ use super::{FONTS, NodeFate, SearchTree, TreeNode};
 use crate::figure::draw::area::Area;
 
 /// The part of the slide between the title and the legend.
-pub const ROOM: Area = Area { left: 30.0, right: 1570.0, top: 125.0, bottom: 795.0 };
+pub const TREE_AREA: Area = Area { left: 30.0, right: 1570.0, top: 125.0, bottom: 795.0 };
 /// The side of a jewel's cell.
-pub const CELL: f64 = 14.0;
+pub const CELL_SIZE: f64 = 14.0;
 pub const TEXT_SIZE: f64 = 15.0;
 /// The height of a label or a note.
-pub const LINE: f64 = 20.0;
+pub const LINE_HEIGHT: f64 = 20.0;
 /// Between a pendant's jewels and its frame.
 pub const PADDING: f64 = 3.0;
 pub const BADGE_RADIUS: f64 = 11.0;
@@ -25,10 +25,10 @@ const BETWEEN_TREES: f64 = 20.0;
 
 /// Labels at this scale are easy to read from the back of a room.
 const COMFORTABLE_SCALE: f64 = 0.95;
-const SMALLEST_SCALE: f64 = 0.7;
+const MIN_SCALE: f64 = 0.7;
 /// Plain rows are easier to follow than boxes, so they are kept down to this scale.
-const SMALLEST_UNFOLDED_SCALE: f64 = 1.2;
-const LARGEST_SCALE: f64 = 2.4;
+const MIN_UNFOLDED_SCALE: f64 = 1.2;
+const MAX_SCALE: f64 = 2.4;
 
 fn centred(width: f64, top: f64, height: f64) -> Area {
     Area::between((-width / 2.0, top), (width / 2.0, top + height))
@@ -52,26 +52,26 @@ pub struct Sizes {
 }
 
 /// A node and what hangs below it.
-pub struct Placed<'a> {
+pub struct PlacedNode<'a> {
     pub node: &'a TreeNode,
     /// How far its centre is to the right of its parent's.
     pub x: f64,
     pub top: f64,
-    pub children: Vec<Placed<'a>>,
+    pub children: Vec<PlacedNode<'a>>,
     /// The box round its children, if they are folded.
     pub fold: Option<Area>,
     /// The room that the whole subtree takes, about its own centre.
-    taken: Vec<Area>,
+    occupied: Vec<Area>,
 }
 
-impl Placed<'_> {
+impl PlacedNode<'_> {
     pub fn has_folds(&self) -> bool {
         self.fold.is_some() || self.children.iter().any(Self::has_folds)
     }
 }
 
 pub struct TreeLayout<'a> {
-    pub trees: Vec<Placed<'a>>,
+    pub trees: Vec<PlacedNode<'a>>,
     pub sizes: Sizes,
     pub extent: Area,
 }
@@ -89,7 +89,7 @@ impl<'a> TreeLayout<'a> {
     /// Unfolded, or folded by the board's own columns, which puts each child where its spell was cast.
     pub fn plain(tree: &'a SearchTree) -> Self {
         let unfolded = Self::new(tree, usize::MAX);
-        if unfolded.scale() >= SMALLEST_UNFOLDED_SCALE {
+        if unfolded.scale() >= MIN_UNFOLDED_SCALE {
             return unfolded;
         }
         unfolded.larger(Self::new(tree, tree.columns))
@@ -101,24 +101,26 @@ impl<'a> TreeLayout<'a> {
 
     fn new(tree: &'a SearchTree, fold_columns: usize) -> Self {
         let rows = tree.trees[0].pendant.len() / tree.columns;
-        let frame_height = rows as f64 * CELL + 2.0 * PADDING;
+        let frame_height = rows as f64 * CELL_SIZE + 2.0 * PADDING;
         let sizes = Sizes {
-            frame_width: tree.columns as f64 * CELL + 2.0 * PADDING,
+            frame_width: tree.columns as f64 * CELL_SIZE + 2.0 * PADDING,
             frame_height,
-            node_height: LINE + frame_height + if tree.note_meaning.is_some() { LINE } else { 2.0 },
+            node_height: LINE_HEIGHT
+                + frame_height
+                + if tree.note_meaning.is_some() { LINE_HEIGHT } else { 2.0 },
             gap: 6.0,
         };
         let placer = Placer { sizes, fold_columns };
         let mut trees: Vec<_> = tree.trees.iter().map(|root| placer.subtree(root, 0.0)).collect();
-        let taken = side_by_side(&mut trees, BETWEEN_TREES);
-        let extent = taken.into_iter().reduce(join).expect("there is a root");
+        let occupied = side_by_side(&mut trees, BETWEEN_TREES);
+        let extent = occupied.into_iter().reduce(join).expect("there is a root");
         Self { trees, sizes, extent }
     }
 
     pub fn scale(&self) -> f64 {
-        let across = ROOM.width() / self.extent.width();
-        let down = ROOM.height() / self.extent.height();
-        across.min(down).min(LARGEST_SCALE)
+        let across = TREE_AREA.width() / self.extent.width();
+        let down = TREE_AREA.height() / self.extent.height();
+        across.min(down).min(MAX_SCALE)
     }
 
     pub fn is_comfortable(&self) -> bool {
@@ -126,7 +128,7 @@ impl<'a> TreeLayout<'a> {
     }
 
     pub fn is_legible(&self) -> bool {
-        self.scale() >= SMALLEST_SCALE
+        self.scale() >= MIN_SCALE
     }
 }
 
@@ -143,13 +145,19 @@ impl Placer {
         widths.fold(self.sizes.frame_width, f64::max) + self.sizes.gap
     }
 
-    fn subtree<'a>(&self, node: &'a TreeNode, top: f64) -> Placed<'a> {
+    fn subtree<'a>(&self, node: &'a TreeNode, top: f64) -> PlacedNode<'a> {
         let height = self.sizes.node_height;
         let has_badge = matches!(node.fate, NodeFate::Expanded(_));
-        let own_height = height + if has_badge { TO_BAR } else { 0.0 };
-        let own = centred(self.width(node), top, own_height);
-        let mut placed =
-            Placed { node, x: 0.0, top, children: Vec::new(), fold: None, taken: vec![own] };
+        let node_height = height + if has_badge { TO_BAR } else { 0.0 };
+        let area = centred(self.width(node), top, node_height);
+        let mut placed = PlacedNode {
+            node,
+            x: 0.0,
+            top,
+            children: Vec::new(),
+            fold: None,
+            occupied: vec![area],
+        };
         let bar = top + height + TO_BAR;
         let are_leaves =
             node.children.iter().all(|child| !matches!(child.fate, NodeFate::Expanded(_)));
@@ -161,47 +169,47 @@ impl Placer {
         placed
     }
 
-    fn spread(&self, parent: &mut Placed, bar: f64) {
+    fn spread(&self, parent: &mut PlacedNode, bar: f64) {
         let mut children: Vec<_> =
             parent.node.children.iter().map(|child| self.subtree(child, bar + FROM_BAR)).collect();
-        let taken = side_by_side(&mut children, 0.0);
+        let occupied = side_by_side(&mut children, 0.0);
         let span = children[children.len() - 1].x;
         children.iter_mut().for_each(|child| child.x -= span / 2.0);
-        parent.taken.extend(taken.into_iter().map(|area| area.shifted(-span / 2.0)));
+        parent.occupied.extend(occupied.into_iter().map(|area| area.shifted(-span / 2.0)));
         // The bar, made wide enough to keep cousins further apart than siblings.
         let width = span + self.sizes.frame_width + 3.0 * self.sizes.gap;
-        parent.taken.push(centred(width, bar, FROM_BAR + 1.0));
+        parent.occupied.push(centred(width, bar, FROM_BAR + 1.0));
         parent.children = children;
     }
 
-    fn fold(&self, parent: &mut Placed, top: f64) {
+    fn fold(&self, parent: &mut PlacedNode, top: f64) {
         let leaves = &parent.node.children;
         let width = leaves.iter().map(|leaf| self.width(leaf)).fold(0.0, f64::max);
         let columns = self.fold_columns as f64;
-        for (leaf, place) in leaves.iter().zip((0..).map(f64::from)) {
-            let row_top = top + (place / columns).floor() * self.sizes.node_height + BOX_PADDING;
-            let x = (2.0 * (place % columns) + 1.0 - columns) * width / 2.0;
-            parent.children.push(Placed { x, ..self.subtree(leaf, row_top) });
+        for (leaf, index) in leaves.iter().zip((0..).map(f64::from)) {
+            let row_top = top + (index / columns).floor() * self.sizes.node_height + BOX_PADDING;
+            let x = (2.0 * (index % columns) + 1.0 - columns) * width / 2.0;
+            parent.children.push(PlacedNode { x, ..self.subtree(leaf, row_top) });
         }
         let rows = leaves.len().div_ceil(self.fold_columns) as f64;
         let height = rows * self.sizes.node_height + 3.0 * BOX_PADDING;
         let inside = columns * width + 2.0 * BOX_PADDING;
         parent.fold = Some(centred(inside, top, height));
-        parent.taken.push(centred(inside + 2.0 * BOX_PADDING, top, height + BOX_PADDING));
+        parent.occupied.push(centred(inside + 2.0 * BOX_PADDING, top, height + BOX_PADDING));
     }
 }
 
 /// Moves each subtree just to the right of those before it, and returns the room that they take.
-fn side_by_side(subtrees: &mut [Placed], gap: f64) -> Vec<Area> {
-    let mut taken: Vec<Area> = Vec::new();
+fn side_by_side(subtrees: &mut [PlacedNode], gap: f64) -> Vec<Area> {
+    let mut occupied: Vec<Area> = Vec::new();
     for subtree in subtrees {
-        let clearances = subtree.taken.iter().flat_map(|own| {
+        let clearances = subtree.occupied.iter().flat_map(|area| {
             let level =
-                taken.iter().filter(|other| other.top < own.bottom && own.top < other.bottom);
-            level.map(|other| other.right + gap - own.left)
+                occupied.iter().filter(|other| other.top < area.bottom && area.top < other.bottom);
+            level.map(|other| other.right + gap - area.left)
         });
         subtree.x = clearances.reduce(f64::max).unwrap_or(0.0);
-        taken.extend(subtree.taken.iter().map(|area| area.shifted(subtree.x)));
+        occupied.extend(subtree.occupied.iter().map(|area| area.shifted(subtree.x)));
     }
-    taken
+    occupied
 }

@@ -3,8 +3,8 @@
 use rust_xlsxwriter::{Format, FormatAlign, Url, Worksheet};
 use unicode_width::UnicodeWidthStr;
 
-use super::sheet::fitted;
-use super::{Entry, Overview};
+use super::sheet::truncate_to_cell;
+use super::{IndexEntry, Overview};
 use crate::error::Result;
 use crate::text::format::summarize_names;
 
@@ -20,7 +20,7 @@ pub fn fill(
     worksheet: &mut Worksheet,
     title: &str,
     overview: &Overview,
-    entries: &[Entry],
+    entries: &[IndexEntry],
 ) -> Result<()> {
     worksheet.set_screen_gridlines(false).set_print_fit_to_pages(1, 0);
     for (column, width) in (0..).zip(WIDTHS) {
@@ -29,24 +29,25 @@ pub fn fill(
     worksheet.write_string_with_format(
         0,
         0,
-        fitted(title),
+        truncate_to_cell(title),
         &Format::new().set_bold().set_font_size(16),
     )?;
     let mut about = About { worksheet, row: 1 };
     let terms = (!overview.terms.is_empty()).then_some(["", &overview.terms]);
     let findings = overview.findings.iter();
-    let findings = findings.map(|it| [it.topic.as_deref().unwrap_or("comparison"), &it.text]);
+    let findings =
+        findings.map(|finding| [finding.topic.as_deref().unwrap_or("comparison"), &finding.text]);
     about.section("Main findings", terms.into_iter().chain(findings))?;
     about.section("Warnings", overview.warnings.iter().map(|warning| ["", warning]))?;
     let settings = overview.settings.iter().flat_map(|(name, sentences)| {
         sentences
             .iter()
             .enumerate()
-            .map(move |(place, sentence)| [if place == 0 { name } else { "" }, sentence])
+            .map(move |(index, sentence)| [if index == 0 { name } else { "" }, sentence])
     });
     about.section("Settings", settings)?;
     about.heading("Sheets")?;
-    for Entry { sheet, about: text, .. } in entries {
+    for IndexEntry { sheet, about: text, .. } in entries {
         about.line(["left out", text])?;
         if let Some(sheet) = sheet {
             let link = Url::new(format!("internal:'{sheet}'!A1")).set_text(sheet);
@@ -62,13 +63,13 @@ pub fn fill(
         "",
         "A spreadsheet rounds numbers of more than 15 digits, so those are stored as text.",
     ])?;
-    for (place, entry) in entries.iter().enumerate() {
+    for (index, entry) in entries.iter().enumerate() {
         // Sheets with the same columns share one list.
         let sheets = entries
             .iter()
             .filter(|other| other.columns == entry.columns)
             .filter_map(|other| other.sheet.clone());
-        if entries[..place].iter().all(|other| other.columns != entry.columns) {
+        if entries[..index].iter().all(|other| other.columns != entry.columns) {
             let heading = format!("Columns of {}", summarize_names(&sheets.collect::<Vec<_>>()));
             about.section(
                 &heading,
@@ -82,7 +83,14 @@ pub fn fill(
 impl About<'_> {
     fn heading(&mut self, text: &str) -> Result<()> {
         let format = Format::new().set_bold().set_background_color(super::HEADING_COLOUR);
-        self.worksheet.merge_range(self.row + 1, 0, self.row + 1, 1, fitted(text), &format)?;
+        self.worksheet.merge_range(
+            self.row + 1,
+            0,
+            self.row + 1,
+            1,
+            truncate_to_cell(text),
+            &format,
+        )?;
         self.row += 2;
         Ok(())
     }
@@ -90,7 +98,12 @@ impl About<'_> {
     fn line(&mut self, cells: [&str; 2]) -> Result<()> {
         let format = Format::new().set_text_wrap().set_align(FormatAlign::Top);
         for (column, text) in (0..).zip(cells) {
-            self.worksheet.write_string_with_format(self.row, column, fitted(text), &format)?;
+            self.worksheet.write_string_with_format(
+                self.row,
+                column,
+                truncate_to_cell(text),
+                &format,
+            )?;
         }
         // Not every spreadsheet fits a row to its wrapped text.
         let lines = cells

@@ -1,17 +1,17 @@
 //! A chart as Excel's own, over cells of the workbook, so that people can restyle it.
 
 use rust_xlsxwriter::{
-    Chart as Native, ChartErrorBars, ChartErrorBarsType, ChartFont, ChartRange, ChartType, Format,
-    FormatAlign, Worksheet,
+    Chart as ExcelChart, ChartErrorBars, ChartErrorBarsType, ChartFont, ChartRange, ChartType,
+    Format, FormatAlign, Worksheet,
 };
 
-use super::chart_looks::{Look, literal, set_axes, set_labels, set_look};
-use super::sheet::fitted;
+use super::chart_style::{SeriesStyle, escape_title, set_axes, set_labels, set_style};
+use super::sheet::truncate_to_cell;
 use crate::error::Result;
 use crate::figure::marks::Form;
 use crate::figure::{About, Chart, Panel, Pen, Point, Series, along, places_of, value_at};
 
-pub const SHEET: &str = "Charts";
+pub const CHARTS_SHEET: &str = "Charts";
 pub const DATA_SHEET: &str = "Chart data";
 const MAX_CHARTS: u32 = 60;
 const MAX_POINTS: usize = 30_000;
@@ -25,7 +25,7 @@ const SIZE: (u32, u32) = (900, 480);
 const ROWS_EACH: u32 = 28;
 
 /// The sheet of charts and that of their numbers, as they are filled.
-pub struct Gallery {
+pub struct ChartSheets {
     pub charts: Worksheet,
     pub data: Worksheet,
     pub count: u32,
@@ -35,10 +35,10 @@ pub struct Gallery {
     data_length: u32,
 }
 
-impl Gallery {
+impl ChartSheets {
     pub fn new() -> Result<Self> {
         let (mut charts, mut data) = (Worksheet::new(), Worksheet::new());
-        charts.set_name(SHEET)?.set_screen_gridlines(false).set_print_fit_to_pages(1, 0);
+        charts.set_name(CHARTS_SHEET)?.set_screen_gridlines(false).set_print_fit_to_pages(1, 0);
         data.set_name(DATA_SHEET)?.set_column_range_width(0, 200, 22)?;
         Ok(Self { charts, data, count: 0, data_row: 0, data_column: 0, data_length: 0 })
     }
@@ -46,12 +46,13 @@ impl Gallery {
     /// Adds one for each of a chart's panels, or says why not.
     pub fn add(&mut self, path: &str, chart: &Chart) -> Result<Option<&'static str>> {
         let panels = chart.whole_panels();
-        let has_guides_among_places =
-            |panel: &Panel| !panel.guides.is_empty() && places(chart, panel).is_some();
+        let has_guides_on_categories =
+            |panel: &Panel| !panel.guides.is_empty() && categories(chart, panel).is_some();
         let has_too_many_bins = |panel: &Panel| {
-            panel.x.names().is_none() && places(chart, panel).is_some_and(|it| it.len() > MAX_BINS)
+            panel.x.names().is_none()
+                && categories(chart, panel).is_some_and(|it| it.len() > MAX_BINS)
         };
-        if !chart.mark.nature().is_in_excel || panels.iter().any(has_guides_among_places) {
+        if !chart.mark.nature().is_in_excel || panels.iter().any(has_guides_on_categories) {
             return Ok(Some("Excel has no such chart"));
         } else if chart.points().any(Point::has_infinity) {
             return Ok(Some("Excel cannot draw ∞"));
@@ -81,26 +82,31 @@ impl Gallery {
         };
         let bold = Format::new().set_bold();
         let heading = format!("{path}  {title}");
-        self.data.write_string_with_format(self.data_row, 0, fitted(heading.trim_end()), &bold)?;
+        self.data.write_string_with_format(
+            self.data_row,
+            0,
+            truncate_to_cell(heading.trim_end()),
+            &bold,
+        )?;
         let lines: Vec<_> = panel.series.iter().flat_map(with_edges_as_lines).collect();
         let has_bands = lines.len() <= MAX_WITH_BANDS;
-        let mut native = self.native(chart, panel, &lines, has_bands)?;
+        let mut excel_chart = self.excel_chart(chart, panel, &lines, has_bands)?;
         self.data_row += std::mem::take(&mut self.data_length) + 3;
         self.data_column = 0;
         match title.as_str() {
-            "" => native.title().set_hidden(),
-            _ => native
+            "" => excel_chart.title().set_hidden(),
+            _ => excel_chart
                 .title()
-                .set_name(literal(&title).as_str())
+                .set_name(escape_title(&title).as_str())
                 .set_font(ChartFont::new().set_size(14)),
         };
 
-        let true_here = chart.notes.iter().filter(|note| match note.about {
+        let applicable = chart.notes.iter().filter(|note| match note.about {
             About::Numbers => true,
             About::Bands => has_bands,
             About::Panels => false,
         });
-        let mut notes: Vec<_> = true_here.map(|note| &*note.text).collect();
+        let mut notes: Vec<_> = applicable.map(|note| &*note.text).collect();
         let hollow = format!("Hollow: {}.", chart.hollow);
         if panel.points().any(|point| point.is_hollow) {
             notes.push(&*hollow);
@@ -117,11 +123,11 @@ impl Gallery {
             .write_string_with_format(
                 row,
                 0,
-                fitted(&format!("{path}  {}", chart.subtitle)),
+                truncate_to_cell(&format!("{path}  {}", chart.subtitle)),
                 &bold,
             )?
-            .insert_chart(row + 1, 0, native.set_width(SIZE.0).set_height(SIZE.1))?
-            .merge_range(row + 25, 0, row + 26, 13, fitted(&notes.join(" ")), &wrapped)?
+            .insert_chart(row + 1, 0, excel_chart.set_width(SIZE.0).set_height(SIZE.1))?
+            .merge_range(row + 25, 0, row + 26, 13, truncate_to_cell(&notes.join(" ")), &wrapped)?
             .set_row_height(row + 25, 40)?;
         self.count += 1;
         Ok(())
@@ -135,12 +141,12 @@ impl Gallery {
     ) -> Result<ChartRange> {
         let (top, column, cells) = (self.data_row + 1, self.data_column, cells.collect::<Vec<_>>());
         let format = Format::new().set_text_wrap().set_background_color(super::HEADING_COLOUR);
-        self.data.write_string_with_format(top, column, fitted(heading), &format)?;
-        let is_whole = cells.iter().flatten().all(|number| number.fract() == 0.0);
+        self.data.write_string_with_format(top, column, truncate_to_cell(heading), &format)?;
+        let are_integers = cells.iter().flatten().all(|number| number.fract() == 0.0);
         for (row, number) in (top + 1..).zip(&cells).filter_map(|(row, it)| Some((row, (*it)?))) {
             let pattern = match number.abs() {
                 1e13.. => "0.00E+00",
-                _ if is_whole => "#,##0",
+                _ if are_integers => "#,##0",
                 size if size > 0.0 && size < 0.01 => "0.00E+00",
                 _ => "#,##0.0000",
             };
@@ -162,35 +168,37 @@ impl Gallery {
         ))
     }
 
-    fn native(
+    fn excel_chart(
         &mut self,
         chart: &Chart,
         panel: &Panel,
         lines: &[Series],
         has_bands: bool,
-    ) -> Result<Native> {
-        let (places, look) = (places(chart, panel), Look::of(chart, panel));
-        let is_sideways = chart.has_rows && look == Look::Bars;
-        let mut native = Native::new(match (look, is_sideways, chart.is_stacked) {
-            _ if places.is_none() => ChartType::ScatterStraightWithMarkers,
-            (Look::Bars, true, true) => ChartType::BarStacked,
-            (Look::Bars, true, false) => ChartType::Bar,
-            (Look::Bars, false, true) => ChartType::ColumnStacked,
-            (Look::Bars, false, false) => ChartType::Column,
+    ) -> Result<ExcelChart> {
+        let (categories, style) = (categories(chart, panel), SeriesStyle::of(chart, panel));
+        let is_sideways = chart.has_rows && style == SeriesStyle::Bars;
+        let mut excel_chart = ExcelChart::new(match (style, is_sideways, chart.is_stacked) {
+            _ if categories.is_none() => ChartType::ScatterStraightWithMarkers,
+            (SeriesStyle::Bars, true, true) => ChartType::BarStacked,
+            (SeriesStyle::Bars, true, false) => ChartType::Bar,
+            (SeriesStyle::Bars, false, true) => ChartType::ColumnStacked,
+            (SeriesStyle::Bars, false, false) => ChartType::Column,
             _ => ChartType::Line,
         });
         let mut shared = None;
-        if let Some(places) = &places {
-            shared = Some(self.column(&panel.x.label, places.iter().copied().map(Some))?);
+        if let Some(categories) = &categories {
+            shared = Some(self.column(&panel.x.label, categories.iter().copied().map(Some))?);
             for (row, name) in (self.data_row + 2..).zip(panel.x.names().unwrap_or_default()) {
-                self.data.write_string(row, 0, fitted(name))?;
+                self.data.write_string(row, 0, truncate_to_cell(name))?;
             }
         }
-        let helpers = guides_and_trends(panel);
-        let all =
-            lines.iter().map(|it| (it, look)).chain(helpers.iter().map(|it| (it, Look::Line)));
-        for (series, look) in all {
-            let points = points_at(series, panel, places.as_deref());
+        let overlays = guides_and_trends(panel);
+        let all = lines
+            .iter()
+            .map(|it| (it, style))
+            .chain(overlays.iter().map(|it| (it, SeriesStyle::Line)));
+        for (series, style) in all {
+            let points = points_at(series, panel, categories.as_deref());
             let xs = match &shared {
                 Some(xs) => xs.clone(),
                 None => {
@@ -200,9 +208,10 @@ impl Gallery {
             let name = if series.label.is_empty() { &panel.y.label } else { &series.label };
             let heading = (DATA_SHEET, self.data_row + 1, self.data_column);
             let ys = self.column(name, points.iter().map(|point| point.y))?;
-            let own = native.add_series().set_categories(&xs).set_values(&ys).set_name(heading);
-            set_look(own, series.pen, &points, look);
-            set_labels(own, &points);
+            let excel_series =
+                excel_chart.add_series().set_categories(&xs).set_values(&ys).set_name(heading);
+            set_style(excel_series, series.pen, &points, style);
+            set_labels(excel_series, &points);
             if has_bands && points.iter().any(|point| point.band.is_some()) {
                 let above = points.iter().map(|point| Some(point.band?[1] - point.y?));
                 let above = self.column(&format!("{name}: above"), above)?;
@@ -211,26 +220,26 @@ impl Gallery {
                 let mut whiskers = ChartErrorBars::new();
                 whiskers.set_type(ChartErrorBarsType::Custom(above, below));
                 if is_sideways {
-                    own.set_x_error_bars(&whiskers);
+                    excel_series.set_x_error_bars(&whiskers);
                 } else {
-                    own.set_y_error_bars(&whiskers);
+                    excel_series.set_y_error_bars(&whiskers);
                 }
             }
         }
-        let bins = places.filter(|_| panel.x.names().is_none());
-        set_axes(&mut native, panel, look, is_sideways, bins.map(|it| format_for(&it)));
-        if lines.iter().chain(&helpers).all(|series| series.label.is_empty()) {
-            native.legend().set_hidden();
+        let bins = categories.filter(|_| panel.x.names().is_none());
+        set_axes(&mut excel_chart, panel, style, is_sideways, bins.map(|it| format_for(&it)));
+        if lines.iter().chain(&overlays).all(|series| series.label.is_empty()) {
+            excel_chart.legend().set_hidden();
         }
-        Ok(native)
+        Ok(excel_chart)
     }
 }
 
 /// The values of `x`, if Excel is to give each a place of its own. Empty bins have one too, though
 /// it stops at one more than [`MAX_BINS`].
-fn places(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
+fn categories(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
     if let Some(names) = panel.x.names() {
-        return Some((0..names.len()).map(|place| place as f64).collect());
+        return Some((0..names.len()).map(|index| index as f64).collect());
     }
     let mut bins: Vec<_> =
         chart.points().filter_map(|point| Some((point.x, point.edges?))).collect();
@@ -246,8 +255,8 @@ fn places(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
 /// A number format with enough decimal places to tell these ascending numbers apart.
 fn format_for(numbers: &[f64]) -> String {
     let gap = numbers.windows(2).map(|pair| pair[1] - pair[0]).fold(1.0, f64::min);
-    let is_whole = numbers.iter().all(|number| number.fract() == 0.0);
-    if is_whole { "#,##0".into() } else { format!("#,##0.{}", "0".repeat(places_of(gap) + 1)) }
+    let are_integers = numbers.iter().all(|number| number.fract() == 0.0);
+    if are_integers { "#,##0".into() } else { format!("#,##0.{}", "0".repeat(places_of(gap) + 1)) }
 }
 
 /// Excel complains of a 0 on a logarithmic axis.
@@ -256,14 +265,15 @@ fn is_on_scales(point: &Point, panel: &Panel) -> bool {
 }
 
 /// A series' points, or one for each of the `places`.
-fn points_at(series: &Series, panel: &Panel, places: Option<&[f64]>) -> Vec<Point> {
+fn points_at(series: &Series, panel: &Panel, categories: Option<&[f64]>) -> Vec<Point> {
     let at = |x: &f64| {
-        let holds =
-            |it: &&Point| it.edges.map_or(it.x == *x, |[start, end]| (start..end).contains(x));
+        let holds = |point: &&Point| {
+            point.edges.map_or(point.x == *x, |[start, end]| (start..end).contains(x))
+        };
         series.points.iter().find(holds).cloned().unwrap_or_default()
     };
     let mut points =
-        places.map_or_else(|| series.points.clone(), |all| all.iter().map(at).collect());
+        categories.map_or_else(|| series.points.clone(), |all| all.iter().map(at).collect());
     for point in &mut points {
         if !is_on_scales(point, panel) {
             point.y = None;
@@ -275,8 +285,11 @@ fn points_at(series: &Series, panel: &Panel, places: Option<&[f64]>) -> Vec<Poin
 /// A band with no line becomes a line for each of its edges.
 fn with_edges_as_lines(series: &Series) -> Vec<Series> {
     let edge = |(end, name): (usize, &str)| {
-        let point =
-            |it: &Point| Point { x: it.x, y: it.band.map(|band| band[end]), ..Point::default() };
+        let point = |point: &Point| Point {
+            x: point.x,
+            y: point.band.map(|band| band[end]),
+            ..Point::default()
+        };
         Series::new(
             format!("{}, {name}", series.label),
             series.pen,

@@ -1,7 +1,7 @@
 //! `report.xlsx`: a sheet about the rest, the charts, and then a sheet for each table.
 
 mod about;
-mod chart_looks;
+mod chart_style;
 mod charts;
 mod rows;
 mod sheet;
@@ -11,10 +11,10 @@ use std::path::Path;
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, XlsxError};
 
-use self::charts::{DATA_SHEET, Gallery, SHEET};
-use self::rows::Sources;
-use self::sheet::first_units;
-use super::family::Topic;
+use self::charts::{CHARTS_SHEET, ChartSheets, DATA_SHEET};
+use self::rows::RowSources;
+use self::sheet::truncate_utf16;
+use super::topic::Topic;
 use super::{Contents, Overview};
 use crate::error::{Error, Result};
 use crate::query::{Comparison, family_table};
@@ -31,7 +31,7 @@ const MAX_NAME_UNITS: usize = 31;
 const MAX_SHEETS: usize = 5_000;
 const MAX_CELLS: u64 = 100_000_000;
 
-fn unwritable(cause: impl std::fmt::Display, is_about_disk: bool) -> Error {
+fn write_error(cause: impl std::fmt::Display, is_about_disk: bool) -> Error {
     let check = if is_about_disk { "check that the disk has room, or " } else { "" };
     Error::at(
         ReportFormat::Xlsx.file_name(),
@@ -41,7 +41,7 @@ fn unwritable(cause: impl std::fmt::Display, is_about_disk: bool) -> Error {
 
 impl From<XlsxError> for Error {
     fn from(error: XlsxError) -> Self {
-        unwritable(&error, matches!(error, XlsxError::IoError(_) | XlsxError::ZipError(_)))
+        write_error(&error, matches!(error, XlsxError::IoError(_) | XlsxError::ZipError(_)))
     }
 }
 
@@ -53,56 +53,64 @@ pub fn write(
     overview: &Overview,
 ) -> Result<Vec<String>> {
     // Excel keeps the name "History" for itself.
-    let taken = ["About", SHEET, DATA_SHEET, "History"].map(str::to_lowercase);
-    let mut book = Book { names: taken.into(), ..Book::default() };
+    let taken = ["About", CHARTS_SHEET, DATA_SHEET, "History"].map(str::to_lowercase);
+    let mut builder = WorkbookBuilder { names: taken.into(), ..WorkbookBuilder::default() };
     // A fixed date keeps the file the same on every run.
-    book.workbook.set_properties(
+    builder.workbook.set_properties(
         &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
     );
-    book.workbook.add_worksheet().set_name("About")?;
-    let mut gallery = Gallery::new()?;
+    builder.workbook.add_worksheet().set_name("About")?;
+    let mut chart_sheets = ChartSheets::new()?;
     let mut left_out = Vec::new();
     for (path, chart) in &overview.charts {
-        if let Some(reason) = gallery.add(path, chart)? {
-            left_out.push(Entry::new(None, format!("The chart {path}: {reason}. See the report.")));
+        if let Some(reason) = chart_sheets.add(path, chart)? {
+            left_out.push(IndexEntry::new(
+                None,
+                format!("The chart {path}: {reason}. See the report."),
+            ));
         }
     }
-    if gallery.count > 0 {
-        book.workbook.push_worksheet(gallery.charts);
-        book.entries.push(Entry::new(
-            Some(SHEET),
+    if chart_sheets.count > 0 {
+        builder.workbook.push_worksheet(chart_sheets.charts);
+        builder.entries.push(IndexEntry::new(
+            Some(CHARTS_SHEET),
             "The report’s charts, as Excel’s own, to restyle as you like.".into(),
         ));
     }
-    for own in contents.tables {
-        book.add(Some(FOLDER), ("", &own.spec.name), own.layout()?, MAX_LONG_ROWS)?;
+    for user_table in contents.tables {
+        builder.add(
+            Some(FOLDER),
+            ("", &user_table.spec.name),
+            user_table.layout()?,
+            MAX_LONG_ROWS,
+        )?;
     }
     for Comparison { family, name, table } in contents.comparisons {
         let family = family.as_deref();
-        book.add(
+        builder.add(
             family,
             (family.unwrap_or_default(), name),
             Layout::as_stored(table),
             MAX_SPREADSHEET_ROWS,
         )?;
     }
-    topics.iter().try_for_each(|topic| book.add_topic(topic))?;
-    if gallery.count > 0 {
-        book.workbook.push_worksheet(gallery.data);
-        book.entries.push(Entry::new(
+    topics.iter().try_for_each(|topic| builder.add_topic(topic))?;
+    if chart_sheets.count > 0 {
+        builder.workbook.push_worksheet(chart_sheets.data);
+        builder.entries.push(IndexEntry::new(
             Some(DATA_SHEET),
             "The numbers that the charts draw. A logarithmic axis has no place for a 0.".into(),
         ));
     }
-    book.entries.extend(left_out);
+    builder.entries.extend(left_out);
     about::fill(
-        book.workbook.worksheet_from_index(0)?,
+        builder.workbook.worksheet_from_index(0)?,
         &contents.manifest.title,
         overview,
-        &book.entries,
+        &builder.entries,
     )?;
-    rows::fill_in(book.workbook.save_to_buffer()?, &book.sources, path)?;
-    Ok(book.warnings)
+    rows::fill_in(builder.workbook.save_to_buffer()?, &builder.sources, path)?;
+    Ok(builder.warnings)
 }
 
 fn too_long(rows: u64, limit: u64) -> String {
@@ -114,30 +122,30 @@ fn too_long(rows: u64, limit: u64) -> String {
 }
 
 /// What the first sheet says of another, or of something that was left out.
-struct Entry {
+struct IndexEntry {
     sheet: Option<String>,
     about: String,
     /// Each with its meaning.
     columns: Vec<[String; 2]>,
 }
 
-impl Entry {
+impl IndexEntry {
     fn new(sheet: Option<&str>, about: String) -> Self {
         Self { sheet: sheet.map(String::from), about, columns: Vec::new() }
     }
 }
 
 #[derive(Default)]
-struct Book {
+struct WorkbookBuilder {
     workbook: Workbook,
     names: HashSet<String>,
-    entries: Vec<Entry>,
+    entries: Vec<IndexEntry>,
     warnings: Vec<String>,
-    sources: Sources,
+    sources: RowSources,
     cells: u64,
 }
 
-impl Book {
+impl WorkbookBuilder {
     /// Adds the tables of an experiment or a family, the long ones last.
     fn add_topic(&mut self, topic: &Topic) -> Result<()> {
         let owner = topic.name();
@@ -178,15 +186,15 @@ impl Book {
             record_path(folder, &format!("{}{name}.csv", if is_of_members { "…/" } else { "" }));
         let cells = table.row_count() * table.columns.len() as u64;
         let is_full = self.sources.len() >= MAX_SHEETS || self.cells + cells > MAX_CELLS;
-        let obstacle = if table.row_count() > max_rows {
+        let skip_reason = if table.row_count() > max_rows {
             Some(too_long(table.row_count(), max_rows))
         } else if table.has_missing_file() {
             Some("its file is missing".into())
         } else {
             is_full.then(|| "the workbook is full; open the CSV file".into())
         };
-        if let Some(reason) = obstacle {
-            self.entries.push(Entry::new(None, format!("{file}: {reason}.")));
+        if let Some(reason) = skip_reason {
+            self.entries.push(IndexEntry::new(None, format!("{file}: {reason}.")));
             return Ok(false);
         }
         let name = if owner.is_empty() {
@@ -199,11 +207,12 @@ impl Book {
         self.cells += cells;
         let meaning = table.meaning().map_or(String::new(), |meaning| format!("{meaning} "));
         let columns = table.columns.iter().zip(&layout.columns);
-        let columns = columns
-            .filter_map(|(it, shown)| Some([shown.by_name.flattened(), it.meaning.clone()?]));
-        self.entries.push(Entry {
+        let columns = columns.filter_map(|(column, display)| {
+            Some([display.by_name.flattened(), column.meaning.clone()?])
+        });
+        self.entries.push(IndexEntry {
             columns: columns.collect(),
-            ..Entry::new(Some(&name), format!("{meaning}From {file}: {note}."))
+            ..IndexEntry::new(Some(&name), format!("{meaning}From {file}: {note}."))
         });
         self.sources.insert(self.workbook.worksheets().len(), (layout, formats));
         Ok(true)
@@ -211,11 +220,11 @@ impl Book {
 
     fn unused_name(&mut self, experiment: &str, table: &str) -> String {
         let name = |attempt: u32| {
-            let ending =
+            let suffix =
                 if attempt == 1 { format!(" {table}") } else { format!("~{attempt} {table}") };
-            let ending = ending.trim_end();
-            let start = first_units(experiment, MAX_NAME_UNITS.saturating_sub(ending.len()));
-            format!("{start}{ending}")
+            let suffix = suffix.trim_end();
+            let start = truncate_utf16(experiment, MAX_NAME_UNITS.saturating_sub(suffix.len()));
+            format!("{start}{suffix}")
         };
         (1..).map(name).find(|name| self.names.insert(name.to_lowercase())).unwrap_or_default()
     }

@@ -12,55 +12,55 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::sheet::{CellFormat, fitted, visit_row};
-use super::unwritable;
+use super::sheet::{CellFormat, truncate_to_cell, visit_row};
+use super::write_error;
 use crate::error::{Error, Result};
 use crate::results::CellType;
 use crate::table::{INFINITY_NOTE, Layout};
 
 /// A spreadsheet would round a number with more digits.
 const MAX_DIGITS: usize = 15;
-const BLOCK: usize = 1 << 16;
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// By the sheet's number, from 1.
-pub type Sources = HashMap<usize, (Layout, Vec<CellFormat>)>;
+pub type RowSources = HashMap<usize, (Layout, Vec<CellFormat>)>;
 
-fn failed(error: impl std::fmt::Display) -> Error {
-    unwritable(error, true)
+fn disk_error(error: impl std::fmt::Display) -> Error {
+    write_error(error, true)
 }
 
 /// Copies the `workbook` to `path`, with the rows of each source in place of its sheet's zeros.
-pub fn fill_in(workbook: Vec<u8>, sources: &Sources, path: &Path) -> Result<()> {
-    let mut parts = ZipArchive::new(Cursor::new(workbook)).map_err(failed)?;
-    let mut zip = ZipWriter::new(BufWriter::new(File::create(path).map_err(failed)?));
-    for place in 0..parts.len() {
-        let mut part = parts.by_index(place).map_err(failed)?;
+pub fn fill_in(workbook: Vec<u8>, sources: &RowSources, path: &Path) -> Result<()> {
+    let mut parts = ZipArchive::new(Cursor::new(workbook)).map_err(disk_error)?;
+    let mut zip = ZipWriter::new(BufWriter::new(File::create(path).map_err(disk_error)?));
+    for index in 0..parts.len() {
+        let mut part = parts.by_index(index).map_err(disk_error)?;
         let name = String::from_utf8_lossy(part.name_raw()).into_owned();
         if name.starts_with("xl/charts/chart") {
-            let xml = std::io::read_to_string(part).map_err(failed)?;
-            zip.start_file(name, SimpleFileOptions::DEFAULT).map_err(failed)?;
-            zip.write_all(super::charts::in_standard_order(&xml).as_bytes()).map_err(failed)?;
+            let xml = std::io::read_to_string(part).map_err(disk_error)?;
+            zip.start_file(name, SimpleFileOptions::DEFAULT).map_err(disk_error)?;
+            zip.write_all(super::charts::in_standard_order(&xml).as_bytes()).map_err(disk_error)?;
             continue;
         }
         let number =
             name.strip_prefix("xl/worksheets/sheet").and_then(|it| it.strip_suffix(".xml"));
         let Some((layout, formats)) = number.and_then(|number| sources.get(&number.parse().ok()?))
         else {
-            zip.raw_copy_file(part).map_err(failed)?;
+            zip.raw_copy_file(part).map_err(disk_error)?;
             continue;
         };
         let mut xml = String::new();
-        part.read_to_string(&mut xml).map_err(failed)?;
+        part.read_to_string(&mut xml).map_err(disk_error)?;
         let table = &layout.table;
         let max_bytes =
             8 * table.byte_count() + 60 * table.row_count() * table.columns.len() as u64;
         // Each higher level takes much longer, and these files are small enough.
         let options =
             SimpleFileOptions::DEFAULT.compression_level(Some(1)).large_file(max_bytes >= 1 << 32);
-        zip.start_file(name, options).map_err(failed)?;
+        zip.start_file(name, options).map_err(disk_error)?;
         write_sheet(&xml, layout, formats, &mut zip)?;
     }
-    zip.finish().map_err(failed)?.flush().map_err(failed)
+    zip.finish().map_err(disk_error)?.flush().map_err(disk_error)
 }
 
 fn write_sheet(
@@ -78,37 +78,37 @@ fn write_sheet(
     let range_of = |tag: &str| {
         xml.split_once(tag).and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default()
     };
-    let [short, whole] = ["<dimension ref=\"", "<autoFilter ref=\""]
+    let [short, full] = ["<dimension ref=\"", "<autoFilter ref=\""]
         .map(|tag| format!("<dimension ref=\"{}", range_of(tag)));
-    let mut block = xml[..start].replacen(&short, &whole, 1).into_bytes();
+    let mut buffer = xml[..start].replacen(&short, &full, 1).into_bytes();
     let mut scan = layout.table.scan();
-    let (mut line, mut shows_infinity) = (1_u32, false);
+    let (mut row, mut shows_infinity) = (1_u32, false);
     while scan.advance()? {
-        line += 1;
-        for piece in ["<row r=\"", itoa::Buffer::new().format(line), "\">"] {
-            block.extend_from_slice(piece.as_bytes());
+        row += 1;
+        for piece in ["<row r=\"", itoa::Buffer::new().format(row), "\">"] {
+            buffer.extend_from_slice(piece.as_bytes());
         }
         visit_row(layout, &mut scan, |column, text, format| {
             shows_infinity |= format.number.is_none()
                 && layout.table.columns[column].cell_type != CellType::Text
                 && text.ends_with("∞".as_bytes());
             let opening = openings.iter().find(|(known, _)| **known == format);
-            block.extend_from_slice(opening.map_or("<c", |(_, opening)| opening).as_bytes());
-            finish_cell(text, format.number.is_some(), &mut block);
+            buffer.extend_from_slice(opening.map_or("<c", |(_, opening)| opening).as_bytes());
+            finish_cell(text, format.number.is_some(), &mut buffer);
         });
-        block.extend_from_slice(b"</row>");
-        if block.len() >= BLOCK {
-            out.write_all(&block).map_err(failed)?;
-            block.clear();
+        buffer.extend_from_slice(b"</row>");
+        if buffer.len() >= BUFFER_BYTES {
+            out.write_all(&buffer).map_err(disk_error)?;
+            buffer.clear();
         }
     }
     if shows_infinity {
-        block.extend_from_slice(format!("<row r=\"{}\"><c", line + 2).as_bytes());
-        finish_cell(INFINITY_NOTE.join(" ").as_bytes(), false, &mut block);
-        block.extend_from_slice(b"</row>");
+        buffer.extend_from_slice(format!("<row r=\"{}\"><c", row + 2).as_bytes());
+        finish_cell(INFINITY_NOTE.join(" ").as_bytes(), false, &mut buffer);
+        buffer.extend_from_slice(b"</row>");
     }
-    block.extend_from_slice(&xml.as_bytes()[end..]);
-    out.write_all(&block).map_err(failed)
+    buffer.extend_from_slice(&xml.as_bytes()[end..]);
+    out.write_all(&buffer).map_err(disk_error)
 }
 
 fn finish_cell(text: &[u8], is_number: bool, xml: &mut Vec<u8>) {
@@ -128,7 +128,7 @@ fn finish_cell(text: &[u8], is_number: bool, xml: &mut Vec<u8>) {
             put([b" t=\"inlineStr\"><is><t>", text, b"</t></is></c>"])
         }
         _ => {
-            let escaped = escaped(fitted(&String::from_utf8_lossy(text)));
+            let escaped = escaped(truncate_to_cell(&String::from_utf8_lossy(text)));
             put([
                 b" t=\"inlineStr\"><is><t xml:space=\"preserve\">",
                 escaped.as_bytes(),
@@ -141,8 +141,8 @@ fn finish_cell(text: &[u8], is_number: bool, xml: &mut Vec<u8>) {
 /// Excel spells what XML cannot hold as `_x0007_`, so text of that look needs escaping too.
 fn escaped(text: &str) -> String {
     let mut xml = String::new();
-    for (place, character) in text.char_indices() {
-        let looks_escaped = || matches!(text.as_bytes()[place..], [b'_', b'x', a, b, c, d, b'_', ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit));
+    for (index, character) in text.char_indices() {
+        let looks_escaped = || matches!(text.as_bytes()[index..], [b'_', b'x', a, b, c, d, b'_', ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit));
         match character {
             '&' => xml += "&amp;",
             '<' => xml += "&lt;",

@@ -13,23 +13,23 @@ use crate::table::{DisplayCell, Layout, NumberFormat};
 use crate::text::format::pluralize;
 
 /// What a spreadsheet holds in a cell, in UTF-16 units.
-const MAX_UNITS: usize = 32_767;
-const MAX_PLACES: usize = 30;
-const WIDEST_COLUMN: usize = 60;
+const MAX_CELL_UNITS: usize = 32_767;
+const MAX_DECIMALS: usize = 30;
+const MAX_COLUMN_WIDTH: usize = 60;
 
-pub fn fitted(text: &str) -> &str {
-    first_units(text, MAX_UNITS)
+pub fn truncate_to_cell(text: &str) -> &str {
+    truncate_utf16(text, MAX_CELL_UNITS)
 }
 
 /// As much of `text` as has at most this many UTF-16 units, which are what Excel counts.
-pub fn first_units(text: &str, most: usize) -> &str {
-    if text.len() <= most {
+pub fn truncate_utf16(text: &str, max_units: usize) -> &str {
+    if text.len() <= max_units {
         return text;
     }
     let mut units = 0;
     let too_many = text.char_indices().find(|(_, c)| {
         units += c.len_utf16();
-        units > most
+        units > max_units
     });
     too_many.map_or(text, |(end, _)| &text[..end])
 }
@@ -43,27 +43,26 @@ pub struct CellFormat {
 
 impl CellFormat {
     fn of_column(cell_type: CellType) -> Self {
-        let places = match cell_type {
+        let decimals = match cell_type {
             CellType::Integer => Some(0),
             CellType::Decimal => Some(4),
             CellType::Text => None,
         };
         Self {
-            number: places.map(|places| NumberFormat { decimals: places, is_percent: false }),
+            number: decimals.map(|decimals| NumberFormat { decimals, is_percent: false }),
             is_bold: false,
         }
     }
 
-    fn for_excel(self) -> Format {
-        let pattern =
-            self.number.map_or("@".into(), |NumberFormat { decimals: places, is_percent }| {
-                let fraction = if places > 0 {
-                    format!(".{}", "0".repeat(places.min(MAX_PLACES)))
-                } else {
-                    String::new()
-                };
-                format!("#,##0{fraction}{}", if is_percent { "%" } else { "" })
-            });
+    fn to_excel(self) -> Format {
+        let pattern = self.number.map_or("@".into(), |NumberFormat { decimals, is_percent }| {
+            let fraction = if decimals > 0 {
+                format!(".{}", "0".repeat(decimals.min(MAX_DECIMALS)))
+            } else {
+                String::new()
+            };
+            format!("#,##0{fraction}{}", if is_percent { "%" } else { "" })
+        });
         let format = Format::new().set_num_format(pattern);
         if self.is_bold { format.set_bold() } else { format }
     }
@@ -104,7 +103,7 @@ pub fn lay_out(sheet: &mut Worksheet, layout: &Layout) -> Result<(Vec<CellFormat
     let headings: Vec<_> = layout.columns.iter().map(|it| it.by_name.flattened()).collect();
     // The extra room is for the filter's button.
     let mut widths: Vec<_> = headings.iter().map(|name| name.width() + 3).collect();
-    let (mut rows, mut is_cut, mut formats) = (0, false, Vec::new());
+    let (mut rows, mut is_truncated, mut formats) = (0, false, Vec::new());
     let mut scan = layout.table.scan();
     while scan.advance()? {
         rows += 1;
@@ -115,19 +114,19 @@ pub fn lay_out(sheet: &mut Worksheet, layout: &Layout) -> Result<(Vec<CellFormat
             // Numbers gain separators. Capitals, which pendants are made of, are wider than digits.
             if text.len() * 4 / 3 > widths[column] {
                 let text = String::from_utf8_lossy(text);
-                widths[column] = widths[column].max(text.width() * 4 / 3).min(WIDEST_COLUMN);
-                is_cut |= fitted(&text).len() < text.len();
+                widths[column] = widths[column].max(text.width() * 4 / 3).min(MAX_COLUMN_WIDTH);
+                is_truncated |= truncate_to_cell(&text).len() < text.len();
             }
         });
     }
     let header = Format::new().set_bold().set_background_color(super::HEADING_COLOUR);
     for (column, (heading, width)) in (0..).zip(headings.iter().zip(widths)) {
-        sheet.set_column_width(column, (width.min(WIDEST_COLUMN) + 2) as f64)?;
-        sheet.write_string_with_format(0, column, fitted(heading), &header)?;
+        sheet.set_column_width(column, (width.min(MAX_COLUMN_WIDTH) + 2) as f64)?;
+        sheet.write_string_with_format(0, column, truncate_to_cell(heading), &header)?;
     }
     for (row, formats) in (1..).zip(formats.chunks(headings.len().max(1))) {
         for (column, format) in (0..).zip(formats) {
-            sheet.write_number_with_format(row, column, 0, &format.for_excel())?;
+            sheet.write_number_with_format(row, column, 0, &format.to_excel())?;
         }
     }
     sheet
@@ -136,7 +135,10 @@ pub fn lay_out(sheet: &mut Worksheet, layout: &Layout) -> Result<(Vec<CellFormat
         .set_landscape()
         .set_print_fit_to_pages(1, 0);
     sheet.autofilter(0, 0, rows, headings.len().saturating_sub(1) as u16)?;
-    let cut =
-        if is_cut { "; text too long for a cell is cut, and is whole in the CSV file" } else { "" };
+    let cut = if is_truncated {
+        "; text too long for a cell is cut, and is whole in the CSV file"
+    } else {
+        ""
+    };
     Ok((formats, pluralize(rows, "row") + cut))
 }

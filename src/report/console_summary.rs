@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::family::Topic;
-use super::kinds::report_of;
+use super::kinds::kind_report_for;
+use super::topic::Topic;
 use crate::classroom::{AssignmentSummary, is_assignment};
 use crate::error::Result;
 use crate::figure;
@@ -14,30 +14,34 @@ use crate::text::format::pluralize;
 use crate::text::lines::single_line;
 
 const MAX_ROWS_TO_CHECK: usize = 10;
-const MAX_OWN_ROWS: usize = 20;
-const ENOUGH_FAMILY_ROWS: usize = 40;
+const MAX_USER_TABLE_ROWS: usize = 20;
+const FAMILY_ROW_TARGET: usize = 40;
 
 /// For each experiment that `wanted` accepts by name: any assignment, or else its figures. Then
 /// the first rows of the user's own tables.
 pub fn headline(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> Result<String> {
     let mut text = String::new();
-    let shown = ExperimentResults::in_config(folder.dir(), folder.manifest());
+    let experiments = ExperimentResults::in_config(folder.dir(), folder.manifest());
     let catalog = Catalog::new(folder.dir(), folder.manifest(), folder.dir());
-    for topic in Topic::all(&shown).into_iter().filter(|topic| wanted(topic.name())) {
+    for topic in Topic::all(&experiments).into_iter().filter(|topic| wanted(topic.name())) {
         let body = match topic {
             Topic::Experiment(results) => {
                 let summary = AssignmentSummary::read(results, MAX_ROWS_TO_CHECK)?;
                 let mut body = summary.to_text(&folder.dir().join(results.name()));
                 if !is_assignment(results) {
-                    let gap = if body.is_empty() { "" } else { "\n" };
-                    let _ = write!(body, "{gap}{}", report_of(results, &catalog)?.headline()?);
+                    let separator = if body.is_empty() { "" } else { "\n" };
+                    let _ = write!(
+                        body,
+                        "{separator}{}",
+                        kind_report_for(results, &catalog)?.summary_listing()?
+                    );
                 }
                 body
             }
-            Topic::Family(family) => match family.headline(&catalog, ENOUGH_FAMILY_ROWS)? {
-                (figures, 0) => figures.to_string(),
-                (figures, more) => format!(
-                    "{figures}  and {}, in comparison.csv\n",
+            Topic::Family(family) => match family.summary_listing(&catalog, FAMILY_ROW_TARGET)? {
+                (listing, 0) => listing.to_string(),
+                (listing, more) => format!(
+                    "{listing}  and {}, in comparison.csv\n",
                     pluralize(more, "more combination")
                 ),
             },
@@ -49,14 +53,19 @@ pub fn headline(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> Result
         let Some(table) = Table::from_record(folder.dir(), manifest, table::FOLDER, record) else {
             continue;
         };
-        let own = UserTable { spec: &TableSpec::from_record(record)?, table };
-        if own.spec.is_hidden {
+        let user_table = UserTable { spec: &TableSpec::from_record(record)?, table };
+        if user_table.spec.is_hidden {
             continue;
         }
-        let heading = single_line(own.spec.heading());
-        let _ =
-            write!(text, "\n{heading} ({})\n{}", own.spec.csv_path(), own.listing(MAX_OWN_ROWS)?);
-        if let more @ 1.. = own.table.row_count().saturating_sub(MAX_OWN_ROWS as u64) {
+        let heading = single_line(user_table.spec.heading());
+        let _ = write!(
+            text,
+            "\n{heading} ({})\n{}",
+            user_table.spec.csv_path(),
+            user_table.listing(MAX_USER_TABLE_ROWS)?
+        );
+        if let more @ 1.. = user_table.table.row_count().saturating_sub(MAX_USER_TABLE_ROWS as u64)
+        {
             let _ = writeln!(text, "  and {}", pluralize(more, "more row"));
         }
     }
@@ -66,7 +75,7 @@ pub fn headline(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> Result
             .strip_prefix(figure::FOLDER)
             .and_then(|rest| rest.strip_prefix('/')?.rsplit_once('.'));
         file.experiment.is_none()
-            && name.is_some_and(|(name, ending)| wanted(name) && ending != "csv")
+            && name.is_some_and(|(name, extension)| wanted(name) && extension != "csv")
     });
     let figures: String =
         figures.map(|file| format!("  {}\n", folder.dir().join(&file.path).display())).collect();

@@ -1,11 +1,11 @@
 //! What experiments of one kind are compared by.
 
-use crate::text::format::{pluralize, with_thousands_separators};
+use crate::text::format::pluralize;
 
 /// Bars further apart than this many times become dots on a log scale.
-const WIDEST_PLAIN_RATIO: f64 = 100.0;
+const MAX_LINEAR_RATIO: f64 = 100.0;
 
-pub struct Measure {
+pub struct Metric {
     /// Such as "Search cost".
     pub title: &'static str,
     /// SQL for what the chart reads from the summaries, and for the result among that.
@@ -15,15 +15,15 @@ pub struct Measure {
     pub label: &'static str,
     /// What a sentence calls it.
     pub noun: &'static str,
-    pub scale: Scale,
+    pub unit: Unit,
     /// The rows of the summary to draw.
     pub condition: &'static str,
     /// SQL for the words at the end of a bar.
-    pub words: String,
+    pub bar_text: String,
     /// For each member, those rows.
-    pub outcomes: Vec<Vec<Outcome>>,
+    pub observations: Vec<Vec<Observation>>,
     /// For each member, whether it is a random sample.
-    pub samples: Vec<bool>,
+    pub is_sampled: Vec<bool>,
     /// Whether some instances have no solution, and so enter no mean.
     pub has_unsolvable: bool,
     /// What all the members have in common, in a few phrases.
@@ -33,7 +33,7 @@ pub struct Measure {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scale {
+pub enum Unit {
     /// For each number of dice.
     Percent,
     /// For each number of dice, which do not compare with each other.
@@ -42,7 +42,7 @@ pub enum Scale {
     Nodes,
 }
 
-pub struct Outcome {
+pub struct Observation {
     /// Such as "3 dice" or "dls".
     pub series: String,
     /// The same, with any setting that it depends on.
@@ -65,51 +65,42 @@ impl Share {
 }
 
 /// The phrases that every member has.
-pub fn shared<const N: usize>(mut members: impl Iterator<Item = [String; N]>) -> Vec<String> {
+pub fn common_phrases<const N: usize>(
+    mut members: impl Iterator<Item = [String; N]>,
+) -> Vec<String> {
     let mut phrases: Vec<_> = members.next().into_iter().flatten().collect();
-    members.for_each(|own| phrases.retain(|phrase| own.contains(phrase)));
+    members.for_each(|member| phrases.retain(|phrase| member.contains(phrase)));
     phrases
 }
 
 /// Whether the short ones among bars of these lengths would vanish on a plain scale.
-pub fn needs_log(values: impl Iterator<Item = f64> + Clone) -> bool {
+pub fn needs_log_scale(values: impl Iterator<Item = f64> + Clone) -> bool {
     let shortest = values.clone().fold(f64::INFINITY, f64::min).max(1.0);
-    values.fold(0.0, f64::max) > WIDEST_PLAIN_RATIO * shortest
+    values.fold(0.0, f64::max) > MAX_LINEAR_RATIO * shortest
 }
 
-/// A phrase such as ", 45 times as many". Empty if the two numbers are close.
-pub fn times(more: f64, less: f64) -> String {
-    match more / less {
-        ratio @ 1.05..10.0 => format!(", {ratio:.1} times as many"),
-        ratio if ratio >= 10.0 && ratio.is_finite() => {
-            format!(", {} times as many", with_thousands_separators(ratio.round()))
-        }
-        _ => String::new(),
-    }
-}
-
-impl Outcome {
+impl Observation {
     pub fn of_count(dice: usize, value: Option<f64>) -> Self {
         Self { series: pluralize(dice, "die"), label: pluralize(dice, "die"), value, solved: None }
     }
 }
 
-impl Measure {
-    pub fn all(&self) -> impl Iterator<Item = &Outcome> + Clone {
-        self.outcomes.iter().flatten()
+impl Metric {
+    pub fn all(&self) -> impl Iterator<Item = &Observation> + Clone {
+        self.observations.iter().flatten()
     }
 
     pub fn values(&self) -> impl Iterator<Item = f64> + Clone {
-        self.all().filter_map(|outcome| outcome.value)
+        self.all().filter_map(|observation| observation.value)
     }
 
-    pub fn gave_up(&self, outcome: &Outcome) -> bool {
-        self.scale == Scale::Nodes && outcome.solved.is_some_and(|it| it.count < it.of)
+    pub fn gave_up(&self, observation: &Observation) -> bool {
+        self.unit == Unit::Nodes && observation.solved.is_some_and(|share| share.count < share.of)
     }
 
     /// As a percentage, among the searches that gave up.
-    pub fn least_solved(&self) -> Option<f64> {
-        let gave_up = self.all().filter(|outcome| self.gave_up(outcome));
-        gave_up.filter_map(|outcome| outcome.solved?.percent()).reduce(f64::min)
+    pub fn min_percent_solved(&self) -> Option<f64> {
+        let gave_up = self.all().filter(|observation| self.gave_up(observation));
+        gave_up.filter_map(|observation| observation.solved?.percent()).reduce(f64::min)
     }
 }

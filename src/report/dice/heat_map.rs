@@ -1,6 +1,6 @@
 //! What the heat maps share: a column for each number or for each group, and their colours.
 
-use super::Dice;
+use super::DiceReport;
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::report::chart_spec::labels;
@@ -13,7 +13,7 @@ const MAX_CELLS: usize = 6_000;
 pub const MARGINS_IN_SPAN: f64 = 8.0;
 
 /// An axis of numbers that stand side by side, perhaps in groups.
-pub struct Strip {
+pub struct GroupedAxis {
     /// The column that has them.
     column: &'static str,
     pub numbers: usize,
@@ -23,18 +23,18 @@ pub struct Strip {
     pub group: usize,
 }
 
-impl Strip {
+impl GroupedAxis {
     /// `source` is a table and a condition. The chart has so many `rows`.
-    pub fn new(dice: &Dice, column: &'static str, source: &str, rows: usize) -> Result<Self> {
+    pub fn new(dice: &DiceReport, column: &'static str, source: &str, rows: usize) -> Result<Self> {
         let sql = format!(
             "select count(*), ifnull(min(gap), 0), ifnull(max(gap), 0) from (
                select number - lag(number) over (order by number) as gap from (select distinct {} as number from {source}))",
             column
         );
-        let [numbers, least, most] = dice.tables.fact(&sql)?.unwrap_or_default();
-        let places = MAX_COLUMNS.min(MAX_CELLS / rows.max(1)).max(1);
-        let (numbers, step) = (numbers as usize, (least == most).then_some(least));
-        Ok(Self { column, numbers, step, group: numbers.div_ceil(places).max(1) })
+        let [numbers, min_gap, max_gap] = dice.tables.first_numeric_row(&sql)?.unwrap_or_default();
+        let max_columns = MAX_COLUMNS.min(MAX_CELLS / rows.max(1)).max(1);
+        let (numbers, step) = (numbers as usize, (min_gap == max_gap).then_some(min_gap));
+        Ok(Self { column, numbers, step, group: numbers.div_ceil(max_columns).max(1) })
     }
 
     /// SQL for the rows of `source`, with each group as one row: its `keys`, its first number, and
@@ -50,16 +50,16 @@ impl Strip {
 
     /// With the numbers along `x`. As text, uneven ones leave no gaps. `measure` is the
     /// column that is drawn, and its label.
-    pub fn along(&self, figure: Figure, measure: (&str, &str)) -> Figure {
+    pub fn along(&self, figure: Figure, metric: (&str, &str)) -> Figure {
         let (column, noun) = (self.column, capitalize(self.column));
         let label = match self.group {
             1 => noun,
             size => format!("{noun} (averaged in groups of {size})"),
         };
-        let figure = figure.labels(labels([(column, &label), measure]));
+        let figure = figure.labels(labels([(column, &label), metric]));
         match self.step {
             Some(_) => figure.x(column),
-            None => figure.x(format!("cast({column} as text) as {column}")).remarking([format!(
+            None => figure.x(format!("cast({column} as text) as {column}")).with_remarks([format!(
                 "The {column}s are unevenly spaced: they stand side by side in order, not to scale."
             )]),
         }
@@ -68,17 +68,21 @@ impl Strip {
 
 /// Has the colours span these percentages, and at least `least_span` points. Remarks on it if
 /// colours far apart are then values close together.
-pub fn span_colours(figure: Figure, [lowest, highest]: [f64; 2], least_span: f64) -> Figure {
+pub fn with_colour_range(figure: Figure, [lowest, highest]: [f64; 2], min_span: f64) -> Figure {
     let [lowest, highest] = match highest - lowest {
-        span if span > least_span => [lowest, highest],
-        span if span > 0.0 && least_span < 100.0 => {
-            let start = ((lowest + highest - least_span) / 2.0).clamp(0.0, 100.0 - least_span);
-            [start, start + least_span]
+        span if span > min_span => [lowest, highest],
+        span if span > 0.0 && min_span < 100.0 => {
+            let start = ((lowest + highest - min_span) / 2.0).clamp(0.0, 100.0 - min_span);
+            [start, start + min_span]
         }
         _ => [0.0, 100.0],
     };
-    let places = [50.0, 2.0, 0.2, 0.02].iter().take_while(|&&it| highest - lowest < it).count();
-    let note =
-        format!("The colours span only {lowest:.places$}% to {highest:.places$}%, not 0 to 100%.");
-    figure.colour_reach(&[lowest, highest][..]).remarking((places > 0).then_some(note))
+    let decimals = [50.0, 2.0, 0.2, 0.02]
+        .iter()
+        .take_while(|&&threshold| highest - lowest < threshold)
+        .count();
+    let note = format!(
+        "The colours span only {lowest:.decimals$}% to {highest:.decimals$}%, not 0 to 100%."
+    );
+    figure.colour_reach(&[lowest, highest][..]).with_remarks((decimals > 0).then_some(note))
 }
