@@ -1,4 +1,4 @@
-//! The built-in charts: which of them a results folder has.
+//! Lists a results folder's built-in charts, and resolves a figure's `like` against them.
 
 use std::path::Path;
 
@@ -59,8 +59,8 @@ pub fn find(dir: &Path, manifest: &Manifest, like: &SqlSource) -> Result<(String
     Err(like.locate(Error::new(format!("{cause}; {fix}"))))
 }
 
-/// A user's figure with the keys that it takes from `[output]`, and from any built-in chart. That
-/// chart's remarks then speak only of the strategies that `where` leaves.
+/// Fills in a user-defined figure's keys from `[output]`, and from any built-in chart that `like`
+/// names. That chart's remarks are rebuilt for only the strategies that pass `where`.
 pub fn completed(
     figure: &Figure,
     dir: &Path,

@@ -1,4 +1,4 @@
-//! What a built-in chart is, and the parts that several of them share.
+//! The type of a built-in chart, and helpers that several charts share.
 
 use crate::figure::{Expressions, Figure, marks};
 use crate::table::Labels;
@@ -15,7 +15,7 @@ pub const LIGHT_BLUE: &str = "#7fbbe0";
 pub struct BuiltInChart {
     /// The figure's name is also the name of its files.
     pub figure: Figure,
-    /// How to read it.
+    /// Explains how to read the chart.
     pub caption: String,
     /// If false, the chart's files are still written, but the report leaves it out.
     pub show_in_report: bool,
@@ -29,14 +29,14 @@ impl BuiltInChart {
         mut figure: Figure,
     ) -> Self {
         figure.name = name.into();
-        // No column makes series unless the chart says so.
+        // Turns off the automatic choice of series.
         figure.series.get_or_insert(Expressions(Vec::new()));
         Self { figure: figure.tidy(true), caption: caption.into(), show_in_report }
     }
 }
 
 impl Figure {
-    /// With more remarks, after those that it has.
+    /// Appends to the figure's remarks.
     pub(super) fn with_remarks(
         mut self,
         more: impl IntoIterator<Item = impl Into<String>>,
@@ -45,13 +45,13 @@ impl Figure {
         self
     }
 
-    /// A bar for each `x`, on its side, with the words that some SQL gives.
+    /// A horizontal bar for each `x`, labelled with the value of `text_sql`.
     pub(super) fn labelled_bars(self, x: &str, text_sql: String) -> Self {
         self.mark(marks::BARS).x(x).x_label("").text(text_sql)
     }
 }
 
-/// SQL for a column's number as text: grouped, and with few places.
+/// SQL that formats a column with thousands separators and at most two decimal places.
 pub fn format_number_sql(column: &str) -> String {
     format!(
         "printf(if({column} >= 10000 or {column} = round({column}), '%,.0f', '%,.2f'), {column})"
@@ -62,7 +62,7 @@ pub fn labels<const N: usize>(pairs: [(&str, &str); N]) -> Labels {
     pairs.into_iter().map(|(name, label)| (name.to_owned(), label.to_owned())).collect()
 }
 
-/// Labels that only put values in this order.
+/// Labels that rename nothing, and only fix the order of the values.
 pub fn ordered_labels(names: impl IntoIterator<Item = impl ToString>) -> Labels {
     names.into_iter().map(|name| (name.to_string(), name.to_string())).collect()
 }

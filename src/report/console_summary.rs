@@ -1,4 +1,4 @@
-//! What is printed when a run ends.
+//! The summary that is printed when a run ends.
 
 use std::fmt::Write;
 
@@ -17,8 +17,8 @@ const MAX_ROWS_TO_CHECK: usize = 10;
 const MAX_USER_TABLE_ROWS: usize = 20;
 const FAMILY_ROW_TARGET: usize = 40;
 
-/// For each experiment that `wanted` accepts by name: any assignment, or else its figures. Then
-/// the first rows of the user's own tables.
+/// For each experiment that `wanted` accepts by name: its assignment's summary, or else its main
+/// results. Then the first rows of the user-defined tables, and the paths of the figures.
 pub fn headline(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> Result<String> {
     let mut text = String::new();
     let experiments = ExperimentResults::in_config(folder.dir(), folder.manifest());

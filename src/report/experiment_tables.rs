@@ -4,7 +4,6 @@ use super::phrases::tie_note;
 use crate::error::Result;
 use crate::query::{Catalog, ExperimentResults, Value, quote_identifier};
 
-/// An experiment's tables, to be asked for facts.
 #[derive(Clone, Copy)]
 pub struct ExperimentTables<'a> {
     pub results: &'a ExperimentResults<'a>,
@@ -12,12 +11,12 @@ pub struct ExperimentTables<'a> {
 }
 
 impl ExperimentTables<'_> {
-    /// A table, as SQL names it.
+    /// The quoted SQL name of one of the tables.
     pub fn sql_name(self, table: &str) -> String {
         quote_identifier(&format!("{}/{table}", self.results.name()))
     }
 
-    /// The first `N` columns of a short answer. Before a run there are none.
+    /// The first `N` columns of a query's rows, all held in memory. Empty before a run.
     pub fn query<const N: usize>(self, sql: &str) -> Result<Vec<[Value; N]>> {
         let rows = if self.results.files.is_empty() {
             Vec::new()
@@ -27,18 +26,17 @@ impl ExperimentTables<'_> {
         Ok(rows.iter().filter_map(|row| row.first_chunk().cloned()).collect())
     }
 
-    /// Those of its rows that have a number in each column.
+    /// As [`Self::query`], but keeps only the rows with a number in every column.
     pub fn numeric_rows<const N: usize>(self, sql: &str) -> Result<Vec<[f64; N]>> {
         let numbers = |row: [Value; N]| row.iter().filter_map(Value::number).collect::<Vec<_>>();
         Ok(self.query(sql)?.into_iter().filter_map(|row| numbers(row).try_into().ok()).collect())
     }
 
-    /// The first of those.
     pub fn first_numeric_row<const N: usize>(self, sql: &str) -> Result<Option<[f64; N]>> {
         Ok(self.numeric_rows(sql)?.first().copied())
     }
 
-    /// What follows the name of one among all that tie, which `sql` counts.
+    /// The [`tie_note`] for the number of ties that `sql` counts.
     pub fn query_tie_note(self, sql: &str) -> Result<String> {
         Ok(tie_note(self.first_numeric_row(sql)?.map_or(0, |[all]| all as u64)))
     }

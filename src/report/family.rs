@@ -13,7 +13,7 @@ use crate::text::format::{join_list, pluralize, uncapitalize};
 
 /// The report gives the findings of each member only in a family this small.
 const MAX_MEMBERS_DETAILED: usize = 24;
-/// It gives all their figures in one table only if that is about this short.
+/// It lists all their results in one table only if that has about this many rows or fewer.
 const MAX_LISTING_ROWS: usize = 30;
 
 #[derive(Clone, Copy)]
@@ -23,11 +23,11 @@ pub struct Family<'a> {
     pub members: &'a [ExperimentResults<'a>],
 }
 
-/// A family in words.
+/// The text of a family's section.
 pub struct FamilySection {
     /// What varies, and then what all the members share.
     pub settings: Vec<String>,
-    /// How much its result changes, what must be known to compare its members, and what holds for all.
+    /// How much the result changes, caveats on comparing the members, and findings common to all.
     pub caveats: Vec<String>,
     pub figures: Option<Listing>,
     /// For each member.
@@ -39,7 +39,7 @@ impl<'a> Family<'a> {
         ComparisonGroup { family: Some(self.name), members: self.members.to_vec() }
     }
 
-    /// Those of its comparison. If there is nothing to compare, those of its first member.
+    /// The findings of its comparison or, if there is nothing to compare, of its first member.
     pub fn key_findings(self, metric: &Metric, catalog: &Catalog) -> Result<Vec<KeyFinding>> {
         let (group, first) = (self.comparison_group(), &self.members[0]);
         let changes = group.findings(metric);
@@ -80,8 +80,8 @@ impl<'a> Family<'a> {
         })
     }
 
-    /// The members' figures in one table, until it has `enough` rows, and how many members that
-    /// leaves out.
+    /// Joins the members' results in one table, stopping once it has `min_rows` rows. Also returns
+    /// the number of members left out.
     pub fn summary_listing(self, catalog: &Catalog, min_rows: usize) -> Result<(Listing, usize)> {
         let mut listing = Listing::default();
         let mut members = self.members.iter();
@@ -98,7 +98,7 @@ impl<'a> Family<'a> {
     }
 }
 
-/// Takes out the sentences that every member has, so that they can be said once.
+/// Removes and returns the sentences that every member has, so that they appear once.
 fn take_common(members: &mut [Vec<Finding>]) -> Vec<String> {
     let [first, _, ..] = &members[..] else { return Vec::new() };
     let has = |findings: &Vec<Finding>, text: &str| {

@@ -1,4 +1,4 @@
-//! The words that a reader must know before reading the main findings.
+//! Defines the terms that the main findings use.
 
 use std::collections::HashSet;
 

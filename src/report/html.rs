@@ -16,13 +16,12 @@ use crate::results::{FileRecord, FileRole, Manifest, ReportFormat, VariedSetting
 use crate::table::{Layout, Listing, UserTable};
 use crate::text::format::{pluralize, with_thousands_separators};
 
-/// A longer table is cut here; its CSV file has the rest.
+/// A longer table is truncated; its CSV file has the rest.
 const MAX_ROWS: usize = 1_000;
-/// A longer table starts folded.
+/// A longer table starts collapsed.
 const MAX_ROWS_OPEN: usize = 30;
 const MAX_MEMBERS_OPEN: usize = 4;
 
-/// A chart, drawn.
 pub struct RenderedChart {
     pub id: String,
     pub title: String,
@@ -32,7 +31,7 @@ pub struct RenderedChart {
     pub svg: String,
     /// In millimetres.
     pub width: f64,
-    /// For a phone: the plot alone, and the subtitle and notes that go with it.
+    /// For narrow screens: the plot alone. `narrow_notes` has its subtitle and notes.
     pub narrow: Option<String>,
     pub narrow_notes: Vec<String>,
     pub links: Markup,
@@ -49,7 +48,7 @@ pub fn id(kind: &str, name: &str) -> String {
     format!("{kind}-{name}")
 }
 
-/// The warnings, with only a count of those that may name people.
+/// Replaces the warnings that may name people with a count of them.
 fn redact_warnings(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
     let mut private = HashSet::new();
     let mut counts = Vec::new();
@@ -67,7 +66,7 @@ fn redact_warnings(manifest: &Manifest, warnings: &[String]) -> Vec<String> {
     warnings.iter().filter(|warning| !private.contains(warning)).cloned().chain(counts).collect()
 }
 
-/// What comes before the sections, and what comes after.
+/// The markup before the sections, and the markup after them.
 pub fn header_and_footer(
     manifest: &Manifest,
     overview: &Overview,
@@ -151,7 +150,7 @@ pub fn user_table(table: &UserTable, links: &Markup) -> Result<Markup> {
     })
 }
 
-/// Of the experiments of one kind.
+/// The comparison of the experiments of one kind.
 pub fn comparison(
     table: &Comparison,
     figures: &[RenderedChart],
@@ -297,13 +296,13 @@ pub fn charts(figures: &[RenderedChart]) -> Markup {
     }
 }
 
-/// One of the program's own tables.
+/// A built-in table.
 fn table(name: &str, table: &Table) -> Result<Markup> {
     let listing = Listing::from_layout(&Layout::as_stored(table), MAX_ROWS)?.abbreviated();
     Ok(collapsible(name, table.row_count(), &listing))
 }
 
-/// `listing` has the first rows of a table that was `written` with so many.
+/// A table that can be collapsed. `listing` holds the first of its `total_rows` rows.
 fn collapsible(name: &str, total_rows: u64, listing: &Listing) -> Markup {
     let shown = listing.row_count();
     let length = if shown == MAX_ROWS { shown.max(total_rows as usize) } else { shown };

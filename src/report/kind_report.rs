@@ -11,13 +11,13 @@ pub trait KindReport {
     fn details(&self) -> Result<Vec<Finding>>;
     /// Every chart, even if the tables are empty or missing: their names are listed before a run.
     fn charts(&self) -> Result<Vec<BuiltInChart>>;
-    /// The figures to print after a run.
+    /// The main results, to print after a run.
     fn summary_listing(&self) -> Result<Listing>;
-    /// From now on, speaks only of the searches with these names.
+    /// Restricts all later output to the strategies with these names.
     fn retain_strategies(&mut self, _strategies: &[String]) {}
 }
 
-/// An experiment in words.
+/// The text of an experiment's section.
 pub struct ExperimentSection {
     pub settings: Vec<String>,
     pub findings: Vec<Finding>,
@@ -28,7 +28,7 @@ pub struct KeyFinding {
     pub text: String,
     /// The name of the chart that shows it.
     pub chart: String,
-    /// Whether the details give the same figures, so that its section need not repeat it.
+    /// Whether the details give the same numbers, so that its section need not repeat it.
     pub is_in_details: bool,
 }
 

@@ -20,7 +20,7 @@ pub fn kind_report_for<'a>(
     })
 }
 
-/// What some experiments of one kind are compared by. There is at least one.
+/// The metric that compares `members`, which must be non-empty and all of one kind.
 pub fn metric_for(members: &[ExperimentResults], catalog: &Catalog) -> Result<Metric> {
     let all = members.iter().map(|results| ExperimentTables { results, catalog });
     Ok(match members[0].kind()? {

@@ -1,4 +1,4 @@
-//! The files behind the page's charts and tables. Only those that exist are linked to.
+//! Links to the files behind the page's charts and tables. Only existing files are linked.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::results::{FileRecord, Manifest};
 use crate::table::{self, TableSpec};
 use crate::text::format::pluralize;
 
-/// The links to a table that has more files than this start folded.
+/// The links to a table with more files than this start collapsed.
 const MAX_FILES_EXPANDED: usize = 4;
 
 pub struct Links<'a> {
@@ -19,7 +19,7 @@ pub struct Links<'a> {
     pub manifest: &'a Manifest,
     pub catalog: &'a Catalog<'a>,
     pub comparisons: &'a [Comparison],
-    /// The files that enter the folder together with the page.
+    /// The staged files, which are published together with the page.
     pub staged: Vec<FileRecord>,
 }
 
@@ -52,7 +52,7 @@ impl Links<'_> {
         }
     }
 
-    /// The CSV files of a user's table or figure: those just made, or else those that were kept.
+    /// The CSV files of a user-defined table or figure: the staged ones, or else the existing ones.
     fn user_files(&self, folder: &str, name: &str) -> Vec<&FileRecord> {
         let name = name.to_lowercase();
         let is_part = |file: &&FileRecord| {
@@ -68,7 +68,7 @@ impl Links<'_> {
         files
     }
 
-    /// A table, by the name that a figure gives it. One that has no file here is only named.
+    /// Links to a table that a figure reads, or only names it if it has no file here.
     fn source(&self, name: &str) -> Markup {
         let unlinked = || html! { span { (name) } " " };
         if Catalog::is_path(name) {
@@ -111,7 +111,7 @@ impl Links<'_> {
     }
 }
 
-/// Those that have not been deleted from the results folder.
+/// The files that have not been deleted from the results folder.
 pub fn existing<'a>(
     dir: &Path,
     files: impl Iterator<Item = &'a FileRecord>,
@@ -119,7 +119,7 @@ pub fn existing<'a>(
     files.filter(|file| dir.join(&file.path).is_file()).collect()
 }
 
-/// The files of tables, each with its length.
+/// Links to tables' files, each with its row count.
 pub fn parts(files: Vec<&FileRecord>) -> Markup {
     html! { @for file in files { (link(&file.path, file_name(&file.path), file.rows)) } }
 }
@@ -143,7 +143,7 @@ fn link(path: &str, text: &str, rows: Option<u64>) -> Markup {
     }
 }
 
-/// A path as a relative URL, in which `#`, `?`, `%` and `:` would have a meaning.
+/// Percent-encodes a relative path, since `#`, `?`, `%` and `:` are special in a URL.
 fn url(path: &str) -> String {
     let encode = |c: char| match c {
         _ if !c.is_ascii() || c.is_ascii_alphanumeric() || "/-_.~=+,".contains(c) => c.to_string(),

@@ -12,19 +12,19 @@ use crate::query::Catalog;
 use crate::results::record_path;
 
 const MAX_FINDINGS: usize = 5;
-/// Of one kind, counting their comparison as one. More would repeat the same sentences.
+/// A comparison counts as one experiment. More would repeat the same sentences.
 const MAX_EXPERIMENTS_OF_A_KIND: usize = 2;
 
 pub struct MainFinding {
     /// The experiment or family that it is about, unless it compares several.
     pub topic: Option<String>,
     pub text: String,
-    /// The path of its chart, without the ending.
+    /// The path of its chart, without the extension.
     pub chart: String,
 }
 
-/// Comparisons come first. Each topic then has its main finding before any has a second. The rest
-/// stand in their own sections.
+/// Comparisons rank first, then every topic's first finding, then every second one, and so on.
+/// Findings that miss the cut appear in their topics' sections.
 pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>> {
     let mut all = Vec::new();
     let mut count_by_kind: HashMap<&str, usize> = HashMap::new();

@@ -1,26 +1,27 @@
-//! What experiments of one kind are compared by.
+//! The metric by which experiments of one kind are compared, and its values.
 
 use crate::text::format::pluralize;
 
-/// Bars further apart than this many times become dots on a log scale.
+/// Values that differ by more than this factor need a log scale.
 const MAX_LINEAR_RATIO: f64 = 100.0;
 
 pub struct Metric {
     /// Such as "Search cost".
     pub title: &'static str,
-    /// SQL for what the chart reads from the summaries, and for the result among that.
+    /// SQL for the columns that the chart selects from the summaries.
     pub columns: String,
+    /// SQL for the metric, in terms of those columns.
     pub value: String,
-    /// What an axis calls it.
+    /// Its name on an axis.
     pub label: &'static str,
-    /// What a sentence calls it.
+    /// Its name in a sentence.
     pub noun: &'static str,
     pub unit: Unit,
-    /// The rows of the summary to draw.
+    /// An SQL condition that selects the summary rows to draw.
     pub condition: &'static str,
-    /// SQL for the words at the end of a bar.
+    /// SQL for the label at the end of a bar.
     pub bar_text: String,
-    /// For each member, those rows.
+    /// For each member, the rows that pass `condition`.
     pub observations: Vec<Vec<Observation>>,
     /// For each member, whether it is a random sample.
     pub is_sampled: Vec<bool>,
@@ -28,24 +29,25 @@ pub struct Metric {
     pub has_unsolvable: bool,
     /// What all the members have in common, in a few phrases.
     pub shared: Vec<String>,
-    /// The most important first.
+    /// Caveats, the most important first.
     pub notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
-    /// For each number of dice.
+    /// One value per dice count.
     Percent,
-    /// For each number of dice, which do not compare with each other.
+    /// One value per dice count. Different counts are not comparable.
     Rating,
-    /// For each strategy.
+    /// One value per strategy.
     Nodes,
 }
 
+/// The metric's value in one row of a summary.
 pub struct Observation {
     /// Such as "3 dice" or "dls".
     pub series: String,
-    /// The same, with any setting that it depends on.
+    /// The series, with any setting that it depends on, such as "dls (limit 9)".
     pub label: String,
     pub value: Option<f64>,
     /// Of the solvable starts, or of the problems.
@@ -73,7 +75,7 @@ pub fn common_phrases<const N: usize>(
     phrases
 }
 
-/// Whether the short ones among bars of these lengths would vanish on a plain scale.
+/// Whether the smallest of these values would be invisible on a linear scale.
 pub fn needs_log_scale(values: impl Iterator<Item = f64> + Clone) -> bool {
     let shortest = values.clone().fold(f64::INFINITY, f64::min).max(1.0);
     values.fold(0.0, f64::max) > MAX_LINEAR_RATIO * shortest
@@ -98,7 +100,7 @@ impl Metric {
         self.unit == Unit::Nodes && observation.solved.is_some_and(|share| share.count < share.of)
     }
 
-    /// As a percentage, among the searches that gave up.
+    /// The lowest percentage solved by any search that gave up.
     pub fn min_percent_solved(&self) -> Option<f64> {
         let gave_up = self.all().filter(|observation| self.gave_up(observation));
         gave_up.filter_map(|observation| observation.solved?.percent()).reduce(f64::min)

@@ -1,4 +1,9 @@
-//! Charts and reports, made from the results folder alone.
+//! The built-in charts, the findings, `report.html` and `report.xlsx`, all made from the results
+//! folder alone.
+//!
+//! This folder knows the puzzles, and decides what to show and say. `figure/` and `table/` know no
+//! puzzle, and only draw or format what they are given. Each kind of experiment has a subfolder
+//! that implements `KindReport`.
 
 mod built_in;
 mod chart_spec;
@@ -51,7 +56,7 @@ pub struct Contents<'a> {
     pub comparisons: &'a [Comparison],
     pub tables: &'a [UserTable<'a>],
     pub figures: &'a [UserFigure],
-    /// About the user's own tables and figures.
+    /// Warnings about the user-defined tables and figures.
     pub warnings: &'a [String],
 }
 
@@ -62,9 +67,9 @@ struct Overview {
     terms: String,
     findings: Vec<MainFinding>,
     warnings: Vec<String>,
-    /// By experiment or family.
+    /// The sentences that describe the settings, by experiment or family.
     settings: Vec<(String, Vec<String>)>,
-    /// The first of those that the page shows, each with its path but for the ending.
+    /// The first charts that the page shows, each with its path without the extension.
     charts: Vec<(String, Chart)>,
 }
 
@@ -94,7 +99,7 @@ pub fn check_readable(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> 
     files.try_for_each(|file| file.change_warnings().map(drop))
 }
 
-/// Drafts the charts, handouts and reports. One that cannot be made does not stop the others.
+/// Stages the charts, handouts and reports. A failure in one does not stop the others.
 pub fn draft(staging: &StagingArea, pictures: &Pictures, contents: &Contents) -> Result<()> {
     let Contents { dir, manifest, .. } = *contents;
     let all = ExperimentResults::in_config(dir, manifest);

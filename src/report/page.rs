@@ -1,4 +1,5 @@
-//! Drawing each experiment's charts, and gathering the sections of `report.html` on disk.
+//! Assembles `report.html`: draws the built-in charts, and buffers the sections in a temporary
+//! file. The markup itself is in `html.rs`.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -22,7 +23,7 @@ use crate::figure::{self, Drawn, Figure, Pictures};
 use crate::query::{Catalog, Comparison, ExperimentResults, QueryMode, QueryOptions};
 use crate::results::{ChartSize, ReportFormat, StagingArea, record_path};
 
-/// The most charts that are kept for the workbook.
+/// Limits the charts held in memory for the workbook.
 const MAX_CHARTS_KEPT: usize = 40;
 
 pub struct HtmlPage<'a> {
@@ -30,7 +31,7 @@ pub struct HtmlPage<'a> {
     pictures: &'a Pictures<'a>,
     contents: &'a Contents<'a>,
     catalog: &'a Catalog<'a>,
-    /// The sections so far, if the page is wanted.
+    /// The sections so far, or `None` if no HTML report is wanted.
     body: Option<io::Result<File>>,
     entries: Vec<TocEntry>,
     links: Links<'a>,
@@ -62,7 +63,7 @@ impl<'a> HtmlPage<'a> {
         }
     }
 
-    /// A chart as the page shows it, if that is wanted. `path` has no ending.
+    /// Prepares a chart for the page, unless no page is wanted. `path` has no extension.
     fn render_chart(
         &mut self,
         path: String,
@@ -105,7 +106,7 @@ impl<'a> HtmlPage<'a> {
         })
     }
 
-    /// Nobody asked for this chart, so a size that it does not fit must not fail the run.
+    /// The user did not ask for this chart, so it must not fail the run by not fitting `size`.
     fn draw_built_in(&self, figure: &mut Figure) -> Result<Drawn> {
         let points = figure.points(QueryOptions::quiet(self.catalog, QueryMode::Answer))?;
         let drawn = figure.draw(&points, self.pictures.fonts);
@@ -120,7 +121,7 @@ impl<'a> HtmlPage<'a> {
         figure.draw(&points, self.pictures.fonts)
     }
 
-    /// Drafts every chart, and returns those that the page is to show.
+    /// Stages every chart's files, and returns the charts that the page shows.
     fn stage_charts<'c>(
         &mut self,
         experiment: Option<&str>,
@@ -199,7 +200,7 @@ impl<'a> HtmlPage<'a> {
         })
     }
 
-    /// Whether the page has opened with this finding, which its section then does not repeat.
+    /// Whether this is among the main findings, which a section does not repeat.
     fn is_main_finding(&self, topic: Option<&str>, text: &str) -> bool {
         self.overview
             .findings

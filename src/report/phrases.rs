@@ -5,6 +5,7 @@ use crate::text::parse::excerpt;
 
 pub const SAMPLE_NOTE: &str = "A mean from a sample is an estimate, so a small gap may be chance.";
 
+/// A suffix such as " (one of 4 that tie)". Empty if there is no tie.
 pub fn tie_note(all: u64) -> String {
     if all > 1 {
         format!(" (one of {} that tie)", with_thousands_separators(all))
@@ -13,7 +14,7 @@ pub fn tie_note(all: u64) -> String {
     }
 }
 
-/// The sentences that apply.
+/// The sentences whose conditions hold.
 pub fn notes_if<const N: usize>(sentences: [(bool, &str); N]) -> Vec<String> {
     sentences.into_iter().filter(|&(applies, _)| applies).map(|(_, it)| it.to_owned()).collect()
 }

@@ -9,7 +9,7 @@ impl InstanceSource {
         self.seed.is_some()
     }
 
-    /// `typed` are the instances that the config lists, and `condition` is the filters' words.
+    /// `listed` holds the instances that the config lists, and `condition` describes the filters.
     pub(super) fn scope(&self, noun: &str, listed: Option<&[String]>, condition: &str) -> String {
         let which = match (self.sample, self.roster_rows, &self.from, listed) {
             (Some(size), ..) => format!("a random sample of {}", pluralize(size, noun)),
@@ -30,7 +30,7 @@ impl InstanceSource {
         format!("{which}{condition}{spread}{seed}{dealt}")
     }
 
-    /// What follows the scope where a sample is drawn for each of several dice counts.
+    /// A suffix for the scope, if a sample is drawn for each of several dice counts.
     pub(super) fn per_count(&self, game: &GameRules) -> &'static str {
         if self.is_sample() && game.count.len() > 1 { " per dice count" } else { "" }
     }

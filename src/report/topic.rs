@@ -6,7 +6,7 @@ use crate::query::ExperimentResults;
 use crate::results::format::ExperimentKind;
 use crate::text::named::Named;
 
-/// What has a section in the reports.
+/// An experiment or a family. Each has one section in the reports.
 #[derive(Clone, Copy)]
 pub enum Topic<'a> {
     Experiment(&'a ExperimentResults<'a>),

@@ -18,12 +18,12 @@ fn run_config(config: &str) -> Lab {
     lab
 }
 
-/// Where the links in some of a page lead.
+/// The targets of the links in some markup.
 fn links(markup: &str) -> Vec<&str> {
     markup.split("<a href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
 }
 
-/// The page, whose links all lead somewhere.
+/// Reads the page, asserting that every link's target exists.
 fn page_without_dead_links(lab: &Lab) -> String {
     let page = lab.read("results/c/report.html");
     for link in links(&page) {

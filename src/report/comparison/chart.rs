@@ -15,15 +15,15 @@ use crate::text::format::{join_list, pluralize, uncapitalize, with_thousands_sep
 
 /// Up to this many panels, each has one beneath it for the share solved.
 const MAX_PAIRED_PANELS: usize = 4;
-/// Up to this many difficulties are bars, even if some could be joined.
+/// Up to this many difficulties are drawn as bars, even if a line could join them.
 const FEW_BARS: usize = 4;
-/// Lines within this many points would leave most of the whole scale of percentages empty.
+/// Lines that span fewer percentage points would leave most of a 0 to 100% axis empty.
 const NARROW_SPAN: f64 = 50.0;
 
-/// What tells the members apart, with its value in each.
+/// A key that distinguishes the members, with its value in each.
 struct VariedKey<'a> {
     name: &'a str,
-    /// As SQL names it.
+    /// Its column's name in SQL.
     column: String,
     values: Vec<&'a str>,
 }
@@ -43,7 +43,8 @@ impl VariedKey<'_> {
         }
     }
 
-    /// Boards by their cells and ranges by their ends, so that a value added last makes no false peak.
+    /// Sorts boards by cell count and ranges by their ends, so that a value listed out of order
+    /// makes no false peak. `None` for other values.
     fn sorted_by_size(&self) -> Option<Vec<&str>> {
         let pair = |text: &str, separator: &str| {
             let (first, second) = text.split_once(separator)?;
@@ -160,7 +161,7 @@ impl<'a> ComparisonGroup<'a> {
 }
 
 impl Metric {
-    /// The column that tells a member's rows apart.
+    /// The column that distinguishes a member's rows.
     fn series_column(&self) -> &'static str {
         if self.unit == Unit::Nodes { "strategy" } else { "dice_count" }
     }
@@ -174,8 +175,8 @@ impl Metric {
         self.all().map(|observation| &observation.series).collect::<HashSet<_>>().len()
     }
 
-    /// Chooses a shape that suits the `keys`, and gives its caption. The first key goes along the
-    /// axis if it `may`. Only what has an order is joined by a line.
+    /// Chooses a type of chart that suits the `keys`, and returns it with its caption. Only ordered
+    /// values are joined by a line.
     fn draw(&self, figure: Figure, keys: &[VariedKey], is_first_on_axis: bool) -> (Figure, String) {
         let (x_key, others) = match keys {
             [first, others @ ..] if is_first_on_axis => (Some(first), others),
@@ -247,7 +248,8 @@ impl Metric {
         (figure, format!("Each row is one {}.", self.noun))
     }
 
-    /// Against a key, or else against the series. The `others` make lines or panels, or are summed up.
+    /// Plots the metric against `x_key`, or else against the series. The `others` become lines or
+    /// panels, or are aggregated.
     fn xy_plot(
         &self,
         mut figure: Figure,
@@ -332,7 +334,7 @@ impl Metric {
     }
 }
 
-/// Draws the share that each search `solved`, or else tells the `least`.
+/// Draws the share `solved` beneath the chart, or else remarks on its minimum.
 fn with_share_solved(figure: Figure, solved: &str, min_percent: f64, is_beneath: bool) -> Figure {
     if is_beneath {
         return figure.beneath(format!("{solved} as 'Solvable starts solved (%)'"));

@@ -12,9 +12,9 @@ use crate::results::format::ExperimentKind;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 use crate::text::named::Named;
 
-/// Of the experiments that a finding leaves out, and of the settings whose effects it gives.
+/// Limits the excluded experiments, and the single settings, that a finding names.
 const MAX_NAMED: usize = 3;
-/// Single settings are looked for in every pair of experiments.
+/// Limits the search for single settings' effects, which tries every pair of experiments.
 const MAX_PAIRED: usize = 50;
 const ESTIMATE: &str = " A figure from a sample is an estimate.";
 
@@ -25,7 +25,7 @@ struct ComparedValue<'a> {
     observation: &'a Observation,
 }
 
-/// Among groups of results that may be compared, the one whose ends are furthest apart.
+/// The group of comparable values with the widest range.
 struct Change<'a> {
     /// In the config's order.
     group: Vec<ComparedValue<'a>>,
@@ -33,7 +33,6 @@ struct Change<'a> {
     high: ComparedValue<'a>,
     /// How many times greater the high end is. For percentages, by how many points.
     size: f64,
-    /// Whether there were other groups.
     has_other_groups: bool,
 }
 
@@ -65,7 +64,7 @@ impl ComparisonGroup<'_> {
     }
 }
 
-/// Finite even from zero.
+/// Adds 1 to both, so that the ratio is finite when `low` is zero.
 fn ratio(low: f64, high: f64) -> f64 {
     (high + 1.0) / (low + 1.0)
 }
@@ -88,7 +87,8 @@ impl Unit {
 }
 
 impl<'a> FindingWriter<'a> {
-    /// A group has one series, over like instances or over a family, whose keys say how they differ.
+    /// A group holds one series, either over experiments that select their instances alike or over
+    /// a whole family, whose keys show how its members differ.
     fn largest_change(
         &self,
         value: impl Fn(&Observation) -> Option<f64>,
@@ -100,7 +100,7 @@ impl<'a> FindingWriter<'a> {
             && self.metric.observations.iter().all(|observations| observations.len() <= 1);
         let keys = if is_family { &[] } else { SELECTION };
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        // A class's puzzles stand for nothing.
+        // An assignment's instances are not representative.
         let members = self.comparison.members.iter().enumerate();
         for (member, results) in members.filter(|(_, it)| is_family || !is_assignment(it)) {
             let selection: Vec<_> = keys.iter().map(|key| setting(results, key)).collect();
@@ -139,7 +139,7 @@ impl<'a> FindingWriter<'a> {
             };
             text += &format!(" is {from} in each of {members}.{others}");
         } else {
-            // As a reader would subtract the two figures.
+            // Subtracts the rounded values, so that the gap agrees with the numbers shown.
             let rounded = |value: f64| format!("{value:.decimals$}").parse().unwrap_or(value);
             let amount = match unit {
                 Unit::Nodes => ratio_phrase(high.value, low.value),
@@ -233,7 +233,7 @@ impl<'a> FindingWriter<'a> {
         }
     }
 
-    /// "runs from … to …", with whose each of the two `figures` is.
+    /// "runs from … to …", naming the member that has each of the two `values`.
     fn range(&self, Change { group, low, high, .. }: &Change, values: [String; 2]) -> String {
         let is_one_series = group.iter().all(|it| it.observation.series == low.observation.series);
         let [from, to] = [low, high].map(|end| {

@@ -1,5 +1,8 @@
-//! Several experiments of one kind, in one chart and a few sentences. A family's members differ in
-//! the keys that it varies. The experiments that are in no family are one too, whose key is `experiment`.
+//! Compares several experiments of one kind, in a chart and a few sentences. The comparison's table
+//! comes from `query/`.
+//!
+//! A family's members differ in the keys that it varies. The experiments of a kind that are in no
+//! family form one more group, whose key is `experiment`.
 
 mod chart;
 mod findings;
@@ -14,7 +17,7 @@ pub struct ComparisonGroup<'a> {
 }
 
 impl ComparisonGroup<'_> {
-    /// Of its table and of its chart.
+    /// The name of its table and of its chart.
     pub fn name(&self) -> String {
         match self.family {
             Some(_) => "comparison".into(),

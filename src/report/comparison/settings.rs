@@ -1,5 +1,5 @@
-//! The settings in which compared experiments differ. Keys are listed, so that nothing of a class's
-//! own, such as its gradebook, is ever shown.
+//! The settings in which compared experiments differ. The keys are an allowlist, so that a class's
+//! private settings, such as its gradebook, are never shown.
 
 use toml::Value;
 
@@ -10,7 +10,7 @@ use crate::table::Listing;
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
-/// What is measured side by side within one experiment.
+/// The keys whose values are measured side by side within one experiment.
 pub const SERIES: &[&str] = &["count", "strategies"];
 /// The puzzle, and how it is searched.
 pub const RULES: &[&str] = &[
@@ -49,7 +49,7 @@ pub const SELECTION: &[&str] = &[
     "optimal_length",
     "distinct",
 ];
-/// A plain sample stands for all the instances.
+/// Apart from [`SELECTION`], since a simple random sample represents all the instances.
 pub const SAMPLING: &[&str] = &["sample", "seed"];
 
 fn format_value(value: &Value) -> String {

@@ -9,7 +9,7 @@ use crate::report::phrases::notes_if;
 use crate::results::format::dice::SummaryRow;
 use crate::text::format::pluralize;
 
-/// Difficulties within this many points would be one flat line on the whole scale.
+/// Difficulties that span fewer percentage points would look flat on a 0 to 100% axis.
 const NARROW_SPAN: f64 = 20.0;
 const ALL: &str = "easiest to hardest set";
 const HALF: &str = "middle half of the sets";

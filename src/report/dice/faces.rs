@@ -8,20 +8,20 @@ use crate::report::chart_spec::BuiltInChart;
 use crate::report::phrases::notes_if;
 use crate::text::format::{pluralize, with_thousands_separators};
 
-/// A chart of nothing but noise has this many times less contrast again.
+/// Reduces the contrast further if noise explains the whole chart.
 const NOISE_FADE_FACTOR: f64 = 3.0;
 
-/// The chart's cells, which are for the most dice that have any sets.
+/// The chart's cells, for the largest dice count that has any sets.
 struct Cells {
     dice_count: usize,
     axis: GroupedAxis,
-    /// Also those that no set has, so that they keep their places.
+    /// Includes the empty cells, so that they keep their positions.
     sql: String,
 }
 
 /// How much the cells would differ if no face and no position mattered.
 struct Noise {
-    /// In a typical cell.
+    /// The number of sets in a typical cell.
     sets: f64,
     /// Half the 95% interval of a typical cell.
     margin: f64,
@@ -39,7 +39,7 @@ impl Cells {
         Ok(Self { dice_count, axis, sql })
     }
 
-    /// None if the sets are all that there are, or all equally hard.
+    /// `None` if the sets were enumerated in full, or are all equally hard.
     fn noise(&self, dice: &DiceReport) -> Result<Option<Noise>> {
         if !dice.is_selection() {
             return Ok(None);

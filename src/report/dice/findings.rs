@@ -8,7 +8,7 @@ use crate::results::format::dice::SummaryRow;
 use crate::table::Number;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
-/// Of the counts at which some targets are never made.
+/// Limits the dice counts named in the finding about targets that no set makes.
 const MAX_COUNTS_NAMED: usize = 4;
 
 /// Phrases that say how many sets tie as the easiest, and as the hardest.

@@ -1,4 +1,4 @@
-//! What the heat maps share: a column for each number or for each group, and their colours.
+//! What the heat maps share: an axis of numbers, grouped if there are many, and the colour range.
 
 use super::DiceReport;
 use crate::error::Result;
@@ -12,19 +12,19 @@ const MAX_CELLS: usize = 6_000;
 /// The colours span this many margins of error, so that noise takes only a small part of them.
 pub const MARGINS_IN_SPAN: f64 = 8.0;
 
-/// An axis of numbers that stand side by side, perhaps in groups.
+/// An axis with a cell for each number, or for each group of neighbouring numbers.
 pub struct GroupedAxis {
-    /// The column that has them.
+    /// The SQL column of the numbers.
     column: &'static str,
     pub numbers: usize,
     /// The gap from each to the next, if that is always the same.
     pub step: Option<f64>,
-    /// How many neighbouring numbers share a place.
+    /// How many neighbouring numbers share a cell.
     pub group: usize,
 }
 
 impl GroupedAxis {
-    /// `source` is a table and a condition. The chart has so many `rows`.
+    /// `source` is a table with a `where` clause. `rows` is the number of rows in the chart.
     pub fn new(dice: &DiceReport, column: &'static str, source: &str, rows: usize) -> Result<Self> {
         let sql = format!(
             "select count(*), ifnull(min(gap), 0), ifnull(max(gap), 0) from (
@@ -37,8 +37,8 @@ impl GroupedAxis {
         Ok(Self { column, numbers, step, group: numbers.div_ceil(max_columns).max(1) })
     }
 
-    /// SQL for the rows of `source`, with each group as one row: its `keys`, its first number, and
-    /// what sums up the `rest`.
+    /// SQL that merges each group of `source` into one row: its `keys`, its first number, and the
+    /// aggregates in `rest`.
     pub fn grouped(&self, source: &str, keys: &str, rest: &str) -> String {
         let (column, size) = (self.column, self.group);
         format!(
@@ -48,8 +48,8 @@ impl GroupedAxis {
         )
     }
 
-    /// With the numbers along `x`. As text, uneven ones leave no gaps. `measure` is the
-    /// column that is drawn, and its label.
+    /// Puts the numbers on the x axis, as text if they are unevenly spaced, so as to leave no gaps.
+    /// `metric` is the column that is drawn, and its label.
     pub fn along(&self, figure: Figure, metric: (&str, &str)) -> Figure {
         let (column, noun) = (self.column, capitalize(self.column));
         let label = match self.group {
@@ -66,8 +66,8 @@ impl GroupedAxis {
     }
 }
 
-/// Has the colours span these percentages, and at least `least_span` points. Remarks on it if
-/// colours far apart are then values close together.
+/// Sets the colour range to these percentages, widened to at least `min_span` points. Adds a remark
+/// if the range is narrow enough to exaggerate differences.
 pub fn with_colour_range(figure: Figure, [lowest, highest]: [f64; 2], min_span: f64) -> Figure {
     let [lowest, highest] = match highest - lowest {
         span if span > min_span => [lowest, highest],

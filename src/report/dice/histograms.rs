@@ -8,7 +8,7 @@ use crate::results::format::dice::SummaryRow;
 use crate::table::{Labels, Number};
 use crate::text::format::pluralize;
 
-/// Difficulties within this many points would leave most of the whole scale empty.
+/// Difficulties that span fewer percentage points would leave most of a 0 to 100% axis empty.
 const NARROW_SPAN: f64 = 60.0;
 
 /// With a bin for each difficulty, as far as they can be told apart.
@@ -25,7 +25,7 @@ fn mean(row: &SummaryRow) -> String {
     format!("{}, mean {}%", pluralize(row.sets, "set"), row.mean_difficulty_pct.format_short())
 }
 
-/// What the bars of these counts could be mistaken for.
+/// Caveats on the histograms of these rows.
 fn notes(dice: &DiceReport, rows: &[&SummaryRow], single_target: Option<i64>) -> Vec<String> {
     let is_small = dice.settings.coverage.is_sample() && rows.iter().any(|row| row.sets < 1_000);
     let noise = match single_target {
@@ -77,7 +77,7 @@ pub fn for_count(
         }
         _ => {
             let rows = format!("{} where dice_count = {count}", dice.tables.sql_name("histogram"));
-            // Beside one towering bar, the rest would vanish on a plain scale.
+            // Beside one very tall bar, the rest would be invisible on a linear scale.
             let test = "count(*) > 5 and max(sets) > 100 and max(sets) > sum(sets) / 2";
             let is_lopsided =
                 dice.tables.first_numeric_row(&format!("select {test} from {rows}"))?

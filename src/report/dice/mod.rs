@@ -1,4 +1,5 @@
-//! Dice experiments in words and charts.
+//! The findings and charts of dice experiments, which measure each set against all the targets. The
+//! solvers are in `crate::dice`.
 
 mod by_count;
 mod faces;
@@ -25,7 +26,7 @@ const DIFFICULTY: &str = "Difficulty (% of targets with no solution)";
 pub struct DiceReport<'a> {
     tables: ExperimentTables<'a>,
     settings: DiceSettings,
-    /// By dice count.
+    /// Sorted by dice count.
     summary: Vec<SummaryRow>,
 }
 
@@ -108,7 +109,7 @@ impl<'a> DiceReport<'a> {
         })
     }
 
-    /// Whether the sets were drawn or listed, and so are not all that there are.
+    /// Whether the sets were sampled or listed, rather than enumerated in full.
     fn is_selection(&self) -> bool {
         let DiceSettings { sets, coverage, .. } = &self.settings;
         coverage.is_sample() || coverage.from.is_some() || sets.is_some()
@@ -141,13 +142,13 @@ fn is_weighted(row: &SummaryRow) -> bool {
     row.weighted_mean_difficulty_pct != row.mean_difficulty_pct
 }
 
-/// From the easiest of these sets to the hardest, in points.
+/// The range of these sets' difficulties, in percentage points.
 fn span(rows: &[&SummaryRow]) -> f64 {
     let hardest = rows.iter().filter_map(|row| row.max_difficulty_pct.value()).fold(0.0, f64::max);
     hardest - rows.iter().filter_map(|row| row.min_difficulty_pct.value()).fold(hardest, f64::min)
 }
 
-/// For a chart that counts different sets, if that is not how they come up in play.
+/// A note for a chart that counts each distinct set once, if some are likelier than others.
 fn weighting_note(rows: &[&SummaryRow]) -> Option<String> {
     let note = "Each different set counts once, though some are likelier";
     rows.iter().any(|row| is_weighted(row)).then(|| match rows {
@@ -159,7 +160,7 @@ fn weighting_note(rows: &[&SummaryRow]) -> Option<String> {
     })
 }
 
-/// By weighted means, since only those compare fairly between fixed and free order.
+/// Uses weighted means, since only those compare fairly between fixed and free order.
 pub fn metric(all: &[DiceReport]) -> Metric {
     const MEAN: &str = "weighted_mean_difficulty_pct";
     let observation = |row: &SummaryRow| {

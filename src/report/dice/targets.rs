@@ -51,7 +51,7 @@ fn margin(dice: &DiceReport, percent: f64) -> Option<f64> {
     dice.settings.coverage.is_sample().then(|| 1.96 * variance.sqrt())
 }
 
-/// The least and the greatest share that a figure draws, and how near one comes to a half.
+/// The minimum and maximum share that a figure draws, and how near any share comes to 50%.
 fn shares(dice: &DiceReport, sql: &str) -> Result<[f64; 3]> {
     let share = SHARE.0;
     let sql =
@@ -138,8 +138,8 @@ fn grid(
     Ok((tiles, "Each tile is a target, and the set can make the coloured ones.".into()))
 }
 
-/// Bars for one count, and a row of cells for each of several. Of very many targets, those at either
-/// end that hardly any set makes would leave no room for the rest.
+/// Bars for one dice count, or a row of cells for each of several. If there are very many targets,
+/// drops those at either end that hardly any set makes, to leave room for the rest.
 fn side_by_side(
     dice: &DiceReport,
     mut source: String,

@@ -1,5 +1,5 @@
-//! What the counts could be mistaken for. The charts' footnotes and the findings say these alike,
-//! each only where the experiment's settings and figures bear it out.
+//! Caveats on the node counts, shared by the charts' footnotes and the findings. Each appears only
+//! where the experiment's settings and results support it.
 
 use super::JewelsReport;
 use crate::jewels::Board;
@@ -98,7 +98,7 @@ pub fn unequal_limits(jewels: &JewelsReport) -> Option<String> {
     })
 }
 
-/// How many more nodes `dear` takes than `cheap`, in words, if it takes more. There is a figure
+/// Describes how many more nodes `costlier` takes than `cheaper`, if it takes more. Gives a number
 /// only if both means are over the same starts.
 pub fn gap(
     jewels: &JewelsReport,
@@ -197,7 +197,7 @@ pub fn longer_than_shortest(strategies: &[Strategy]) -> String {
     )
 }
 
-/// For a limit that cost no start.
+/// Describes the depth limit, if it cut off no start.
 fn depth_limit(jewels: &JewelsReport) -> Option<String> {
     let limit = pluralize(jewels.settings.depth_limit, "spell");
     jewels.summary_of(Dls).is_some_and(|row| row.cutoff == 0).then(|| {

@@ -17,17 +17,17 @@ const SHORTEST: &str = "optimal_length as 'Spells in the shortest solution'";
 /// A sampled mean of fewer starts than this gets a warning.
 const FEW_STARTS: u64 = 30;
 
-/// One of the means that the tables give for each strategy.
+/// Describes the chart of one of the means that the tables give for each strategy.
 struct MeanChart {
     file: &'static str,
     quantity: Quantity,
     column: &'static str,
-    /// The strategies that have it.
+    /// An SQL condition for the strategies that have this mean.
     condition: &'static str,
     title: &'static str,
     /// What is counted, for an axis.
     noun: &'static str,
-    /// How to read its lines.
+    /// The caption when it is drawn as lines.
     caption: &'static str,
 }
 
@@ -75,7 +75,7 @@ pub fn all(jewels: &JewelsReport) -> Result<Vec<BuiltInChart>> {
     Ok(charts)
 }
 
-/// The keys that the experiment's charts share. `more` ends the subtitle.
+/// The keys that the experiment's charts share.
 fn figure(
     jewels: &JewelsReport,
     title: impl Into<String>,
@@ -185,7 +185,7 @@ fn lines(jewels: &JewelsReport, mean: &MeanChart) -> Result<BuiltInChart> {
         Quantity::Length => !jewels.suboptimal.is_empty(),
         Quantity::Expanded | Quantity::Stored => jewels.searches().any(|row| row.solved > 0),
     };
-    // The summaries lack the least that was stored.
+    // The summaries have no `min_stored`.
     let (band_low, join) = match (mean.quantity, jewels.has_starts()) {
         (Quantity::Stored, true) => (
             "min_stored as 'the least'",
@@ -219,7 +219,7 @@ fn lines(jewels: &JewelsReport, mean: &MeanChart) -> Result<BuiltInChart> {
         _ if is_count_unsure => "solved = solvable as 'may leave out starts that all gave up on'",
         _ => "",
     };
-    // The first join keeps a strategy that solved nothing, so that the key can say so.
+    // The first join keeps a strategy that solved nothing, so that the legend can say so.
     let sql = format!(
         "select * from (select strategy from {summary}) left join (
            select *, max(solved) over (partition by optimal_length) as most_solved
@@ -259,7 +259,7 @@ fn lines(jewels: &JewelsReport, mean: &MeanChart) -> Result<BuiltInChart> {
     Ok(BuiltInChart::new(mean.file, mean.caption, show_in_report, figure))
 }
 
-/// The budget goes up the side, so that the lines end apart and can be named there.
+/// The budget is on the y axis, so that the lines end apart and can be labelled there.
 fn effort(jewels: &JewelsReport) -> BuiltInChart {
     if jewels.summary.iter().all(|row| row.solved <= 1) {
         let mean = MeanChart { file: "effort", title: "Expansions needed", ..EXPANDED };

@@ -1,4 +1,4 @@
-//! Several jewels experiments side by side, and what to know before comparing them.
+//! The metric that compares jewels experiments, and its caveats.
 
 use std::collections::BTreeSet;
 
@@ -42,7 +42,7 @@ pub fn metric(all: &[JewelsReport]) -> Metric {
 
 /// SQL for the number of solvable starts in each row of the experiments' summaries, in turn.
 fn solvable_sql(all: &[JewelsReport]) -> String {
-    /// Of a statement's 10,000 words and signs, each takes eight.
+    /// A statement may have 10,000 tokens, and each case takes eight.
     const MAX_CASES: usize = 1_000;
     let (mut cases, mut last_row) = (Vec::new(), 0);
     for alike in all.chunk_by(|a, b| a.solvable == b.solvable) {
@@ -83,7 +83,7 @@ fn goal_tests(experiments: &[JewelsReport]) -> Vec<String> {
     let is_mixed = |jewels: &JewelsReport| {
         jewels.settings.goal_test == GoalTests::ByStrategy && jewels.has(Bfs) && jewels.has(BfsTree)
     };
-    // Where a family varies it, it is a key of the chart, which names it better.
+    // A family that varies `goal_test` already shows it as a key of the chart.
     let is_family = !experiments[0].tables.results.record.varied.is_empty();
     let is_reported =
         if sentences.len() > 1 { !is_family } else { experiments.iter().any(is_mixed) };

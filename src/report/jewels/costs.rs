@@ -10,21 +10,22 @@ use crate::results::format::jewels::SummaryRow;
 use crate::table::Number;
 use crate::text::format::{capitalize, join_list, pluralize, with_thousands_separators};
 
-/// How to tell the cost of a typical start, for each search that can be compared.
+/// The query for the cost of a typical start, for each comparable search, and its description.
 pub struct TypicalCost {
     /// "Median" or "Mean".
     pub average: &'static str,
-    /// Which starts it is over, to end a subtitle.
+    /// A subtitle's suffix that says which starts are averaged.
     pub starts: String,
     /// The same, for a sentence.
     phrase: String,
-    /// For each search's `strategy`, `expanded` and `stored`, and then its summary. The chart and the
-    /// findings ask the same, so that the starts are read once.
+    /// Selects each search's `strategy`, `expanded` and `stored`, and then its summary. The chart
+    /// and the findings share this query, so that the starts are read once.
     pub sql: String,
 }
 
 impl TypicalCost {
-    /// By medians if the starts are there. Means mislead least among starts that are equally deep.
+    /// Uses medians if `starts.csv` is available. Otherwise uses means, at one solution length if
+    /// possible, where they mislead least.
     pub fn of(jewels: &JewelsReport) -> Self {
         let [summary, starts, by_length] =
             ["summary", "starts", "by_length"].map(|it| jewels.tables.sql_name(it));
@@ -85,7 +86,7 @@ fn format_count(count: f64) -> String {
     ))
 }
 
-/// The first with the least of something, and then of something else, and the names of all that tie on the first.
+/// The first cost with the smallest `key`, and its name with those that tie on `key[0]`.
 fn cheapest_by<'a>(
     costs: &[Cost<'a>],
     key: impl Fn(&Cost) -> [f64; 2],
@@ -218,8 +219,8 @@ fn without_a_search(jewels: &JewelsReport) -> String {
     }
 }
 
-/// For the deepest starts, where the searches differ most. All together would say more about how
-/// the starts were drawn than about the searches.
+/// Reports the times of the deepest starts, where the searches differ most. A median of all the
+/// starts would say more about how they were drawn than about the searches.
 fn time(jewels: &JewelsReport) -> Result<Option<String>> {
     let timings = jewels.tables.sql_name("timings");
     let deepest =

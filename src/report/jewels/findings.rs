@@ -1,4 +1,4 @@
-//! What a jewels experiment found, in sentences.
+//! The detailed findings of a jewels experiment. The key findings are in `costs.rs`.
 
 use super::{JewelsReport, caveats};
 use crate::error::Result;

@@ -1,4 +1,4 @@
-//! Jewels experiments in words and charts.
+//! The findings and charts of jewels experiments. The searches themselves are in `crate::jewels`.
 
 mod caveats;
 mod charts;
@@ -21,7 +21,7 @@ use crate::table::Listing;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 use crate::text::named::Named;
 
-/// The strategies that count nodes, as SQL.
+/// An SQL condition for the strategies that count nodes.
 const SEARCHES: &str = "strategy <> 'algebra'";
 /// A longer `starts.csv` is not read for the report.
 const MAX_STARTS_READ: u64 = 2_000_000;
@@ -176,7 +176,7 @@ impl<'a> JewelsReport<'a> {
         })
     }
 
-    /// A sentence about the other searches.
+    /// A sentence that names the searches that are not comparable, if there are any.
     fn incomparable_note(&self) -> Option<String> {
         self.comparable_searches().next()?;
         let is_excluded = |row: &&SummaryRow| {
@@ -191,7 +191,8 @@ impl<'a> JewelsReport<'a> {
         lengths.max_by_key(|&&[_, starts]| starts).map(|&[length, _]| length)
     }
 
-    /// They compare only at one length, so these are at the commonest. An older folder has none.
+    /// Branching factors are comparable only at one length, so these are at the most common one. An
+    /// older results folder has none.
     fn branching_factors(&self) -> Result<Vec<BranchingRow>> {
         let results = self.tables.results;
         let mut rows: Vec<BranchingRow> =
@@ -200,7 +201,7 @@ impl<'a> JewelsReport<'a> {
         Ok(rows)
     }
 
-    /// What a chart calls a strategy.
+    /// A strategy's label in a chart.
     fn label(&self, strategy: Strategy) -> String {
         let JewelsSettings { depth_limit, heuristic, .. } = self.settings;
         match strategy {
@@ -237,12 +238,12 @@ fn lengths_sql(tables: ExperimentTables) -> String {
     )
 }
 
-/// SQL for one of the summary's means as a cost, beside a column `solvable`.
+/// SQL for a summary's mean, or infinity if the search gave up. Needs a column `solvable`.
 fn cost_sql(column: &str) -> String {
     format!("if(solved < solvable, inf, {column})")
 }
 
-/// SQL for the words at a bar of one of the summary's means, which say so if its search gave up.
+/// SQL for the label of a mean's bar, which also says whether the search gave up.
 fn bar_text_sql(column: &str, quantity: Quantity) -> String {
     let mean = format_number_sql(column);
     let partial = if quantity == Quantity::Length { &mean } else { "'∞'" };

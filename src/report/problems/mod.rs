@@ -1,4 +1,4 @@
-//! Problems experiments in words and charts.
+//! The findings and charts of problems experiments, which rate a set of dice with one target.
 
 mod charts;
 
@@ -20,14 +20,14 @@ use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
 /// A longer `problems.csv` is not read for the report.
 const MAX_PROBLEMS_READ: u64 = 200_000;
-/// Up to this many problems are listed in the report. Of more, the hardest and easiest are.
+/// Up to this many problems are all listed. Beyond that, only the hardest and easiest are.
 const MAX_LISTED: usize = 100;
 const EXTREMES_LISTED: usize = 10;
 
 pub struct ProblemsReport<'a> {
     tables: ExperimentTables<'a>,
     settings: ProblemsSettings,
-    /// By dice count.
+    /// Sorted by dice count.
     summary: Vec<SummaryRow>,
 }
 
@@ -207,7 +207,7 @@ pub fn metric(all: &[ProblemsReport]) -> Metric {
     }
 }
 
-/// Shows solutions only if it has the rules.
+/// Shows solutions only if `game` is given.
 fn finding(game: Option<&GameRules>, row: &SummaryRow, [easy, hard]: [String; 2]) -> Finding {
     let dice = pluralize(row.dice_count, "die");
     if row.problems == 0 {
@@ -241,7 +241,8 @@ fn finding(game: Option<&GameRules>, row: &SummaryRow, [easy, hard]: [String; 2]
     }
 }
 
-/// The key's solution. `summary.csv` has only the problem, and there may be no long table.
+/// Recomputes the answer key's solution, since `summary.csv` has only the problem and there may be
+/// no long table.
 fn solution(game: &GameRules, dice: &str, target: i64) -> Option<String> {
     let dice = parse_dice(dice).ok()?;
     let rater = Rater::new(game.to_rules(), &Targets::single(target), dice.len()).ok()?;

@@ -1,4 +1,4 @@
-//! The slide: a title, the tree, and a key to its marks and jewels.
+//! Draws the slide: a title, the tree, and a legend of its marks and jewels.
 
 use super::layout::{
     BADGE_RADIUS, CELL_SIZE, LINE_HEIGHT, PADDING, PlacedNode, TEXT_SIZE, TO_BAR, TREE_AREA,
@@ -14,7 +14,7 @@ use crate::figure::style::{Colour, INK, Pen, SOFT_INK, WHITE, blend};
 const FAINT_INK: Colour = Colour(0x8C, 0x8C, 0x8C);
 const NOTE_INK: Colour = Colour(0x7A, 0x2E, 0x8C);
 const SOLUTION: Colour = Colour(0xE6, 0x9F, 0x00);
-/// The key is laid out small, like the tree, and enlarged by this much.
+/// The legend is laid out small, like the tree, and enlarged by this factor.
 const LEGEND_SCALE: f64 = 1.4;
 const SWATCH: f64 = 30.0;
 
@@ -32,7 +32,7 @@ const JEWELS: [(usize, Colour); 9] = [
     (10, Colour(0x99, 0x99, 0x33)),
 ];
 
-/// What the key explains.
+/// A symbol in the legend.
 enum Swatch<'a> {
     Badge,
     Frame(NodeFate),
@@ -42,7 +42,7 @@ enum Swatch<'a> {
     Label(&'a str, Colour),
 }
 
-/// Draws in the layout's lengths, which it scales and moves to the page.
+/// Draws in the layout's coordinates, which it scales and translates to the page.
 struct Painter<'a, 'c> {
     canvas: &'a mut Canvas<'c>,
     origin: At,
@@ -144,7 +144,7 @@ impl Painter<'_, '_> {
         self.block(area, [Colour(0xF2, 0xF2, 0xF2), Colour(0xA0, 0xA0, 0xA0)], 1.0, &[]);
     }
 
-    /// A pendant in the frame that shows its fate. The lines differ as well as the colours.
+    /// A pendant in a frame that shows its status, by line style as well as by colour.
     fn framed(&mut self, area: Area, rows: &[&[u8]], status: NodeFate, is_on_solution: bool) {
         let paleness = if status == NodeFate::Repeat { 0.65 } else { 0.0 };
         let (fill, edge, dashes): (_, _, &[f64]) = match status {
@@ -206,7 +206,7 @@ impl Painter<'_, '_> {
         }
     }
 
-    /// Draws an entry of the key at the origin, and moves that on.
+    /// Draws a legend entry at the origin, and moves the origin past it.
     fn entry(&mut self, swatch: Swatch, meaning: &str) {
         let (middle, area) = ((0.0, 0.0), Area::round((0.0, 0.0), 10.0, 10.0));
         match swatch {

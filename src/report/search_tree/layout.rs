@@ -1,4 +1,4 @@
-//! Where each node goes.
+//! Computes the position of each node.
 //!
 //! Children stand in a row below their parent, each subtree as far left as its elder siblings allow.
 //! Rows of nine soon outgrow a slide, so children that are all leaves may be folded into a box of
@@ -51,7 +51,7 @@ pub struct Sizes {
     gap: f64,
 }
 
-/// A node and what hangs below it.
+/// A node and its subtree, with their positions.
 pub struct PlacedNode<'a> {
     pub node: &'a TreeNode,
     /// How far its centre is to the right of its parent's.
@@ -60,7 +60,7 @@ pub struct PlacedNode<'a> {
     pub children: Vec<PlacedNode<'a>>,
     /// The box round its children, if they are folded.
     pub fold: Option<Area>,
-    /// The room that the whole subtree takes, about its own centre.
+    /// The areas that the subtree occupies, relative to its centre.
     occupied: Vec<Area>,
 }
 
@@ -199,7 +199,7 @@ impl Placer {
     }
 }
 
-/// Moves each subtree just to the right of those before it, and returns the room that they take.
+/// Moves each subtree just to the right of the previous ones, and returns the areas occupied.
 fn side_by_side(subtrees: &mut [PlacedNode], gap: f64) -> Vec<Area> {
     let mut occupied: Vec<Area> = Vec::new();
     for subtree in subtrees {

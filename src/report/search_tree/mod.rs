@@ -1,4 +1,5 @@
-//! A search tree of pendants, drawn to fill a slide.
+//! Draws a search tree of pendants to fill a slide, for the command line. Unlike the rest of
+//! `report/`, it reads no results folder.
 
 mod draw;
 mod layout;
@@ -15,7 +16,7 @@ static FONTS: LazyLock<Fonts> = LazyLock::new(Fonts::default);
 pub struct SearchTree {
     pub title: String,
     pub subtitle: String,
-    /// Of each pendant.
+    /// The number of columns in each pendant.
     pub columns: usize,
     /// In the order of the cycle.
     pub jewel_names: Vec<String>,
@@ -26,7 +27,7 @@ pub struct SearchTree {
 }
 
 pub struct TreeNode {
-    /// Each cell's place in the cycle of jewels, in reading order.
+    /// Each cell's index in the cycle of jewels, in reading order.
     pub pendant: Vec<u8>,
     /// Written above it: the spell that made it.
     pub label: String,

@@ -1,4 +1,4 @@
-//! How Excel is to draw a chart's series, labels and axes.
+//! The style of an Excel chart's series, labels and axes.
 
 use rust_xlsxwriter::{
     Chart as ExcelChart, ChartAxis, ChartAxisCrossing, ChartAxisLabelPosition, ChartDataLabel,
@@ -10,10 +10,9 @@ use crate::figure::marks::Form;
 use crate::figure::{Axis, Chart, Colour, Panel, Pen, Point, Scale, round_step};
 use crate::text::lines::single_line;
 
-/// Over a shorter axis than this, Excel may put ticks between whole numbers.
+/// On a shorter axis than this, Excel may put ticks between integers.
 const SHORT_SPAN: f64 = 30.0;
 
-/// How Excel is to draw a series.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SeriesStyle {
     Bars,

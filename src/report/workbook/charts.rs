@@ -1,4 +1,5 @@
-//! A chart as Excel's own, over cells of the workbook, so that people can restyle it.
+//! Converts a chart to a native Excel chart over the workbook's cells, so that users can restyle
+//! it.
 
 use rust_xlsxwriter::{
     Chart as ExcelChart, ChartErrorBars, ChartErrorBarsType, ChartFont, ChartRange, ChartType,
@@ -24,7 +25,7 @@ const MAX_WITH_BANDS: usize = 3;
 const SIZE: (u32, u32) = (900, 480);
 const ROWS_EACH: u32 = 28;
 
-/// The sheet of charts and that of their numbers, as they are filled.
+/// The sheet of charts and the sheet of their data, while they are being filled.
 pub struct ChartSheets {
     pub charts: Worksheet,
     pub data: Worksheet,
@@ -43,7 +44,7 @@ impl ChartSheets {
         Ok(Self { charts, data, count: 0, data_row: 0, data_column: 0, data_length: 0 })
     }
 
-    /// Adds one for each of a chart's panels, or says why not.
+    /// Adds an Excel chart for each panel, or returns the reason that it cannot.
     pub fn add(&mut self, path: &str, chart: &Chart) -> Result<Option<&'static str>> {
         let panels = chart.whole_panels();
         let has_guides_on_categories =
@@ -235,8 +236,8 @@ impl ChartSheets {
     }
 }
 
-/// The values of `x`, if Excel is to give each a place of its own. Empty bins have one too, though
-/// it stops at one more than [`MAX_BINS`].
+/// The values of `x`, if Excel is to draw it as a category axis. Empty bins are included, up to one
+/// more than [`MAX_BINS`] in all.
 fn categories(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
     if let Some(names) = panel.x.names() {
         return Some((0..names.len()).map(|index| index as f64).collect());
@@ -264,7 +265,7 @@ fn is_on_scales(point: &Point, panel: &Panel) -> bool {
     (!panel.y.is_log() || point.y > Some(0.0)) && (!panel.x.is_log() || point.x > 0.0)
 }
 
-/// A series' points, or one for each of the `places`.
+/// A series' points, or one for each of the `categories`.
 fn points_at(series: &Series, panel: &Panel, categories: Option<&[f64]>) -> Vec<Point> {
     let at = |x: &f64| {
         let holds = |point: &&Point| {

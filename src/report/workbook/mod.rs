@@ -1,4 +1,5 @@
-//! `report.xlsx`: a sheet about the rest, the charts, and then a sheet for each table.
+//! Writes `report.xlsx`: an index sheet, the charts, and then a sheet for each table. Reading
+//! users' workbooks is the job of `spreadsheet/`.
 
 mod about;
 mod chart_style;
@@ -27,7 +28,7 @@ pub const MAX_LONG_ROWS: u64 = 200_000;
 /// Excel's limit on a sheet's name, in UTF-16 units.
 const MAX_NAME_UNITS: usize = 31;
 
-/// In the whole workbook. Each sheet's formats wait in memory.
+/// Limits on the whole workbook. Each sheet's formats are held in memory.
 const MAX_SHEETS: usize = 5_000;
 const MAX_CELLS: u64 = 100_000_000;
 
@@ -52,7 +53,7 @@ pub fn write(
     topics: &[Topic],
     overview: &Overview,
 ) -> Result<Vec<String>> {
-    // Excel keeps the name "History" for itself.
+    // Excel reserves the name "History".
     let taken = ["About", CHARTS_SHEET, DATA_SHEET, "History"].map(str::to_lowercase);
     let mut builder = WorkbookBuilder { names: taken.into(), ..WorkbookBuilder::default() };
     // A fixed date keeps the file the same on every run.
@@ -121,11 +122,11 @@ fn too_long(rows: u64, limit: u64) -> String {
     )
 }
 
-/// What the first sheet says of another, or of something that was left out.
+/// A line of the "About" sheet, on another sheet or on something that was left out.
 struct IndexEntry {
     sheet: Option<String>,
     about: String,
-    /// Each with its meaning.
+    /// Each column's name and meaning.
     columns: Vec<[String; 2]>,
 }
 
@@ -171,8 +172,8 @@ impl WorkbookBuilder {
         Ok(())
     }
 
-    /// Gives the table in `folder` a sheet, which is named after its `owner` and itself, and returns
-    /// whether there was room for it.
+    /// Adds a sheet for a table in `folder`, named after `owner` and `name`. Returns false if the
+    /// table was left out.
     fn add(
         &mut self,
         folder: Option<&str>,

@@ -22,7 +22,7 @@ use crate::table::{INFINITY_NOTE, Layout};
 const MAX_DIGITS: usize = 15;
 const BUFFER_BYTES: usize = 1 << 16;
 
-/// By the sheet's number, from 1.
+/// The table and cell formats of each sheet, by its number from 1.
 pub type RowSources = HashMap<usize, (Layout, Vec<CellFormat>)>;
 
 fn disk_error(error: impl std::fmt::Display) -> Error {
@@ -71,7 +71,7 @@ fn write_sheet(
 ) -> Result<()> {
     let [start, end] =
         [xml.find("</row>"), xml.rfind("</row>")].map(|it| it.map_or(0, |it| it + "</row>".len()));
-    // The zeros have the number of each format.
+    // The placeholder zeros carry each format's style index.
     let numbers = xml[start..end].split(" s=\"").skip(1).filter_map(|rest| rest.split('"').next());
     let openings: Vec<_> = formats.iter().zip(numbers.map(|it| format!("<c s=\"{it}\""))).collect();
     // The library took the sheet to end with the zeros, but its filter covers every row.
@@ -138,7 +138,7 @@ fn finish_cell(text: &[u8], is_number: bool, xml: &mut Vec<u8>) {
     }
 }
 
-/// Excel spells what XML cannot hold as `_x0007_`, so text of that look needs escaping too.
+/// Excel encodes what XML cannot hold as `_x0007_`, so text of that form needs escaping too.
 fn escaped(text: &str) -> String {
     let mut xml = String::new();
     for (index, character) in text.char_indices() {

@@ -12,7 +12,7 @@ use crate::results::CellType;
 use crate::table::{DisplayCell, Layout, NumberFormat};
 use crate::text::format::pluralize;
 
-/// What a spreadsheet holds in a cell, in UTF-16 units.
+/// Excel's limit on a cell's text, in UTF-16 units.
 const MAX_CELL_UNITS: usize = 32_767;
 const MAX_DECIMALS: usize = 30;
 const MAX_COLUMN_WIDTH: usize = 60;
@@ -21,7 +21,7 @@ pub fn truncate_to_cell(text: &str) -> &str {
     truncate_utf16(text, MAX_CELL_UNITS)
 }
 
-/// As much of `text` as has at most this many UTF-16 units, which are what Excel counts.
+/// The longest prefix of at most `max_units` UTF-16 units, which are what Excel counts.
 pub fn truncate_utf16(text: &str, max_units: usize) -> &str {
     if text.len() <= max_units {
         return text;
@@ -98,7 +98,7 @@ pub fn visit_row(
     }
 }
 
-/// Makes all of the sheet but its rows. Returns the formats of those, and a note on them.
+/// Writes everything but the data rows. Returns their formats, and a note on their number.
 pub fn lay_out(sheet: &mut Worksheet, layout: &Layout) -> Result<(Vec<CellFormat>, String)> {
     let headings: Vec<_> = layout.columns.iter().map(|it| it.by_name.flattened()).collect();
     // The extra room is for the filter's button.
