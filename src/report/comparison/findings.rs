@@ -224,7 +224,7 @@ impl<'a> FindingWriter<'a> {
 
     fn subject(&self, change: &Change, noun: &str) -> String {
         let series = &change.low.observation.series;
-        if change.group.iter().any(|it| it.observation.series != *series) {
+        if change.group.iter().any(|other| other.observation.series != *series) {
             format!("The {noun}")
         } else if change.has_other_groups && change.low.value < change.high.value {
             format!("For {series}, where the change is largest, the {noun}")

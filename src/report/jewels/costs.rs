@@ -166,13 +166,13 @@ pub fn key_findings(jewels: &JewelsReport) -> Result<Vec<KeyFinding>> {
     if let Some((smallest, name)) =
         by_memory.filter(|(smallest, _)| smallest.stored < fastest.stored)
     {
-        let optimal = if optimal.is_empty() {
+        let prefix = if optimal.is_empty() {
             ""
         } else {
             "Of the searches that found only shortest solutions, "
         };
         let text = format!(
-            "{optimal}{name} holds the least memory when it stops: {which}, it ends with {} nodes stored, and {} with {}. In return it expands {}{}.",
+            "{prefix}{name} holds the least memory when it stops: {which}, it ends with {} nodes stored, and {} with {}. In return it expands {}{}.",
             format_count(smallest.stored),
             fastest.row.strategy,
             format_count(fastest.stored),
