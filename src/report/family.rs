@@ -43,14 +43,22 @@ impl<'a> Family<'a> {
     pub fn key_findings(self, metric: &Metric, catalog: &Catalog) -> Result<Vec<KeyFinding>> {
         let (group, first) = (self.comparison_group(), &self.members[0]);
         let changes = group.findings(metric);
-        if !changes.is_empty() || is_assignment(first) {
-            return Ok(changes.into_iter().map(|it| KeyFinding::new(it, &group.name())).collect());
-        }
-        let settings = VariedSetting::describe(&first.record.varied);
-        let findings = kind_report_for(first, catalog)?.key_findings()?.into_iter();
-        Ok(findings
-            .map(|it| KeyFinding::new(format!("With {settings}, {}", uncapitalize(&it.text)), ""))
-            .collect())
+        let mut findings: Vec<_> = if !changes.is_empty() || is_assignment(first) {
+            changes.into_iter().map(|text| KeyFinding::new(text, &group.name())).collect()
+        } else {
+            let settings = VariedSetting::describe(&first.record.varied);
+            let with_settings = |finding: KeyFinding| {
+                KeyFinding::new(format!("With {settings}, {}", uncapitalize(&finding.text)), "")
+            };
+            kind_report_for(first, catalog)?
+                .key_findings()?
+                .into_iter()
+                .map(with_settings)
+                .collect()
+        };
+        // The comparison's chart does not show this, so it links to none.
+        findings.extend(group.shortest_finding(metric).map(|text| KeyFinding::new(text, "")));
+        Ok(findings)
     }
 
     pub fn section(self, catalog: &Catalog) -> Result<FamilySection> {

@@ -29,9 +29,12 @@ pub fn findings(topics: &[Topic], catalog: &Catalog) -> Result<Vec<MainFinding>>
     let mut all = Vec::new();
     let mut count_by_kind: HashMap<&str, usize> = HashMap::new();
     for group in ComparisonGroup::all(topics).into_iter().filter(|group| group.family.is_none()) {
-        let texts = group.findings(&metric_for(&group.members, catalog)?);
+        let metric = metric_for(&group.members, catalog)?;
+        let texts = group.findings(&metric);
         count_by_kind.insert(&group.members[0].record.kind, texts.len().min(1));
         let findings = texts.into_iter().map(|text| KeyFinding::new(text, &group.name()));
+        let findings =
+            findings.chain(group.shortest_finding(&metric).map(|text| KeyFinding::new(text, "")));
         all.extend((0..).zip(findings).map(|(rank, finding)| (rank, None, finding)));
     }
     let eligible = topics.iter().filter(|topic| {

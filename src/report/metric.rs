@@ -52,6 +52,8 @@ pub struct Observation {
     pub value: Option<f64>,
     /// Of the solvable starts, or of the problems.
     pub solved: Option<Share>,
+    /// Of a search's solutions, those known to be shortest.
+    pub shortest: Option<Share>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +85,13 @@ pub fn needs_log_scale(values: impl Iterator<Item = f64> + Clone) -> bool {
 
 impl Observation {
     pub fn of_count(dice: usize, value: Option<f64>) -> Self {
-        Self { series: pluralize(dice, "die"), label: pluralize(dice, "die"), value, solved: None }
+        Self {
+            series: pluralize(dice, "die"),
+            label: pluralize(dice, "die"),
+            value,
+            solved: None,
+            shortest: None,
+        }
     }
 }
 

@@ -213,7 +213,9 @@ impl<'a> HtmlPage<'a> {
         for (group, table) in all {
             let rendered = self.stage_charts(None, [&group.chart(self.catalog)?]);
             if self.body.is_some() {
-                let mut findings = group.findings(&metric_for(&group.members, self.catalog)?);
+                let metric = metric_for(&group.members, self.catalog)?;
+                let mut findings = group.findings(&metric);
+                findings.extend(group.shortest_finding(&metric));
                 findings.retain(|text| !self.is_main_finding(None, text));
                 parts.push(html::comparison(table, &rendered, &findings, group.differences())?.0);
             }

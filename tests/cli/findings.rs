@@ -187,9 +187,17 @@ fn the_larger_change_leads_whether_in_the_share_solved_or_in_the_cost() {
             "from 165 of 19,683 with depth_limit = 2 to all 19,683 with depth_limit = 12 (one of 2 that tie)",
         ],
     );
-    assert_says(&main_findings, &["gave up on some starts: dls in 1 of the 3 combinations"]);
+    assert_says(
+        &main_findings,
+        &[
+            "dls gave up on some starts in 1 of the 3 combinations, so its mean is not compared there.",
+        ],
+    );
     let page = lab.read("results/c/report.html");
-    assert_eq!(["from 165 of", "also bounds the nodes"].map(|it| page.matches(it).count()), [1, 1]);
+    assert_eq!(
+        ["solved runs from 165 of", "also bounds the nodes"].map(|it| page.matches(it).count()),
+        [1, 1]
+    );
 
     let lab = run_config(
         "[jewels.f]\nstrategies = ['dls', 'ids']\ntables = []\ndepth_limit = 11\nvary = { board = ['2x2', '3x3'] }",
@@ -369,4 +377,51 @@ fn the_workbooks_charts_follow_the_figures_in_the_standards_order() {
             );
         }
     }
+}
+
+#[test]
+fn a_comparison_says_when_not_every_solution_is_shortest() {
+    const SHARE: &str = "the share of its solutions that are known to be shortest";
+    let lab = run_config(
+        "[jewels.f]\nstrategies = ['dls', 'ids']\ntables = []\nvary = { depth_limit = [2, 11, 12] }",
+    );
+    let range = "runs from 726 of 19,683 with depth_limit = 12 to all 165 with depth_limit = 2.";
+    assert_says(&findings(&lab), &[&format!("For dls, {SHARE} {range}")]);
+    assert_eq!(lab.read("results/c/report.html").matches(SHARE).count(), 1);
+
+    // The share is the same throughout, only one member has the search, or the starts differ.
+    let board = "[jewels.a]\nboard = '2x2'\n";
+    for (rest, ending) in [
+        (
+            "strategies = ['dfs']\nvary = { max_nodes = [1000, 2000] }",
+            "with max_nodes = 1000 (one of 2 that tie).",
+        ),
+        ("vary = { strategies = [['bfs'], ['dfs']] }", "with strategies = dfs."),
+        ("strategies = ['dfs']\n[jewels.b]\nlike = 'a'\nstrategies = ['bfs']", "in a."),
+        (
+            "strategies = ['dfs']\n[jewels.b]\nlike = 'a'\nstarts = ['DDDD']",
+            "in b. The starts of those two are chosen differently.",
+        ),
+    ] {
+        let text = findings(&run_config(&format!("{board}{rest}")));
+        let (_, finding) = text.split_once(&format!("For dfs, {SHARE}")).expect(&text);
+        assert_says(finding.split("</li>").next().unwrap(), &[ending]);
+    }
+
+    let lab =
+        run_config("[jewels.f]\nstrategies = ['bfs', 'ids']\nvary = { board = ['2x2', '2x3'] }");
+    assert!(!lab.read("results/c/report.html").contains(SHARE));
+}
+
+#[test]
+fn a_comparison_names_each_search_that_gave_up() {
+    let lab = run_config(
+        "[jewels.f]\nboard = '2x2'\nstrategies = ['bfs', 'dls']\nmethod = 'search'\ndepth_limit = 1\nvary = { max_nodes = [9, 1000, 2000] }",
+    );
+    assert_says(
+        &findings(&lab),
+        &[
+            "bfs gave up on some starts in 1 of the 3 combinations and dls in 3, so their means are not compared there.",
+        ],
+    );
 }

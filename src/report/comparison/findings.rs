@@ -36,6 +36,19 @@ struct Change<'a> {
     has_other_groups: bool,
 }
 
+impl<'a> Change<'a> {
+    fn new(
+        group: Vec<ComparedValue<'a>>,
+        size: impl Fn(f64, f64) -> f64,
+        has_other_groups: bool,
+    ) -> Option<Self> {
+        // Of several that tie, both name the first.
+        let low = *group.iter().min_by(|a, b| a.value.total_cmp(&b.value))?;
+        let high = *group.iter().min_by(|a, b| b.value.total_cmp(&a.value))?;
+        Some(Self { size: size(low.value, high.value), group, low, high, has_other_groups })
+    }
+}
+
 struct FindingWriter<'a> {
     comparison: &'a ComparisonGroup<'a>,
     metric: &'a Metric,
@@ -62,11 +75,49 @@ impl ComparisonGroup<'_> {
         let single_settings = result.and_then(|change| writer.describe_single_settings(&change));
         by_size.into_iter().map(|(_, text)| text).chain(single_settings).collect()
     }
+
+    /// A sentence for each search that has solutions not known to be shortest, if there is any.
+    pub fn shortest_finding(&self, metric: &Metric) -> Option<String> {
+        let mut by_series: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for member in self.comparable_members() {
+            for observation in &metric.observations[member] {
+                if let Some(value) = observation.shortest.and_then(Share::percent) {
+                    let group = by_series.entry(&observation.series).or_default();
+                    group.push(ComparedValue { value, member, observation });
+                }
+            }
+        }
+        let writer = FindingWriter { comparison: self, metric };
+        let sentences: Vec<_> = by_series
+            .into_values()
+            .filter_map(|group| Change::new(group, ratio, false))
+            .filter(|change| change.low.value < 100.0)
+            .map(|change| writer.describe_share_shortest(&change))
+            .collect();
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    /// The members' indexes. Outside a family, skips assignments, whose instances are not
+    /// representative.
+    fn comparable_members(&self) -> impl Iterator<Item = usize> {
+        (0..self.members.len())
+            .filter(|&index| self.family.is_some() || !is_assignment(&self.members[index]))
+    }
 }
 
 /// Adds 1 to both, so that the ratio is finite when `low` is zero.
 fn ratio(low: f64, high: f64) -> f64 {
     (high + 1.0) / (low + 1.0)
+}
+
+/// Such as "165 of 243" or "all 243".
+fn format_share(share: Option<Share>) -> String {
+    match share {
+        Some(Share { count, of }) if count < of => {
+            format!("{} of {}", with_thousands_separators(count), with_thousands_separators(of))
+        }
+        all => format!("all {}", with_thousands_separators(all.map_or(0, |share| share.of))),
+    }
 }
 
 impl Unit {
@@ -100,9 +151,8 @@ impl<'a> FindingWriter<'a> {
             && self.metric.observations.iter().all(|observations| observations.len() <= 1);
         let keys = if is_family { &[] } else { SELECTION };
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        // An assignment's instances are not representative.
-        let members = self.comparison.members.iter().enumerate();
-        for (member, results) in members.filter(|(_, it)| is_family || !is_assignment(it)) {
+        for member in self.comparison.comparable_members() {
+            let results = &self.comparison.members[member];
             let selection: Vec<_> = keys.iter().map(|key| setting(results, key)).collect();
             for observation in &self.metric.observations[member] {
                 let series = if is_pooled { "" } else { &observation.series };
@@ -116,12 +166,7 @@ impl<'a> FindingWriter<'a> {
         }
         groups.retain(|_, group| group.len() > 1);
         let has_other_groups = groups.len() > 1;
-        let change = |group: Vec<ComparedValue<'a>>| {
-            // Of several that tie, both name the first.
-            let low = *group.iter().min_by(|a, b| a.value.total_cmp(&b.value))?;
-            let high = *group.iter().min_by(|a, b| b.value.total_cmp(&a.value))?;
-            Some(Change { size: size(low.value, high.value), group, low, high, has_other_groups })
-        };
+        let change = |group| Change::new(group, &size, has_other_groups);
         groups.into_values().filter_map(change).max_by(|a, b| a.size.total_cmp(&b.size))
     }
 
@@ -175,14 +220,27 @@ impl<'a> FindingWriter<'a> {
             Unit::Nodes => "share of the solvable starts that are solved",
             Unit::Percent | Unit::Rating => "share of the problems that can be solved",
         };
-        let ends = [change.low, change.high].map(|end| match end.observation.solved {
-            Some(Share { count, of }) if count < of => {
-                format!("{} of {}", with_thousands_separators(count), with_thousands_separators(of))
-            }
-            all => format!("all {}", with_thousands_separators(all.map_or(0, |it| it.of))),
-        });
+        let ends = [change.low, change.high].map(|end| format_share(end.observation.solved));
         let (subject, range) = (self.subject(change, noun), self.range(change, ends));
         format!("{subject} {range}.{}{}", self.differences(change), self.sampling_note(change))
+    }
+
+    fn describe_share_shortest(&self, change: &Change) -> String {
+        let Change { group, low, high, .. } = change;
+        let subject = self.subject(change, "share of its solutions that are known to be shortest");
+        let ends = [low, high].map(|end| format_share(end.observation.shortest));
+        let range = if low.value < high.value {
+            self.range(change, ends)
+        } else {
+            let ties = tie_note(group.len() as u64);
+            format!("is only {} {}{ties}", ends[0], self.member_phrase(low.member))
+        };
+        // A family's keys already show how its members differ.
+        let are_unlike = self.comparison.family.is_none()
+            && !self.keys_between(low, high, &[SELECTION]).is_empty();
+        let unlike =
+            if are_unlike { " The starts of those two are chosen differently." } else { "" };
+        format!("{subject} {range}.{unlike}{}", self.sampling_note(change))
     }
 
     /// For each setting, its largest effect between two experiments that differ in nothing else.
@@ -308,17 +366,21 @@ impl<'a> FindingWriter<'a> {
         {
             *counts.entry(&observation.series).or_default() += 1;
         }
-        if counts.is_empty() {
-            return String::new();
-        }
-        let each =
-            join_list(counts.iter().map(|(series, count)| {
-                format!("{series} in {}", with_thousands_separators(count))
-            }));
+        let means = match counts.len() {
+            0 => return String::new(),
+            1 => "its mean is",
+            _ => "their means are",
+        };
         let all = pluralize(self.comparison.members.len(), self.member_noun());
-        format!(
-            " This leaves out a search wherever it gave up on some starts: {each} of the {all}."
-        )
+        let each = join_list(counts.iter().enumerate().map(|(index, (series, count))| {
+            let count = with_thousands_separators(count);
+            if index == 0 {
+                format!("{series} gave up on some starts in {count} of the {all}")
+            } else {
+                format!("{series} in {count}")
+            }
+        }));
+        format!(" {each}, so {means} not compared there.")
     }
 
     fn sampling_note(&self, Change { low, high, .. }: &Change) -> String {

@@ -18,6 +18,7 @@ pub fn metric(all: &[JewelsReport]) -> Metric {
             label: jewels.label(row.strategy),
             value: row.mean_expanded.value(),
             solved: Some(Share { count: row.solved, of: jewels.solvable }),
+            shortest: Some(Share { count: row.optimal, of: row.solved }),
         };
         jewels.searches().map(observation).collect()
     };
