@@ -19,12 +19,15 @@ use super::{Contents, Overview};
 use crate::classroom::is_assignment;
 use crate::console;
 use crate::error::{Error, Result};
-use crate::figure::{self, Drawn, Figure, Pictures};
+use crate::figure::{self, Drawn, Figure, Pictures, Point};
 use crate::query::{Catalog, Comparison, ExperimentResults, QueryMode, QueryOptions};
 use crate::results::{ChartSize, ReportFormat, StagingArea, record_path};
 
 /// Limits the charts held in memory for the workbook.
 const MAX_CHARTS_KEPT: usize = 40;
+/// Ends the caption of a built-in chart that shows ∞, where its CSV file has a finite mean.
+const INFINITY_CAPTION: &str = " Here ∞ means that some starts were never solved, not that so \
+    many nodes were expanded; the means in the CSV files cover only the solved starts.";
 
 pub struct HtmlPage<'a> {
     staging: &'a StagingArea,
@@ -85,11 +88,15 @@ impl<'a> HtmlPage<'a> {
         let pictures: Vec<_> = formats.map(|format| format!("{path}.{format}")).collect();
         let links = self.links.of_chart(figure, &pictures, built_in.is_none());
         self.linked_pictures.extend(pictures);
+        let mut caption = built_in.map(|chart| chart.caption.clone()).unwrap_or_default();
+        if built_in.is_some() && chart.points().any(Point::has_infinity) {
+            caption += INFINITY_CAPTION;
+        }
         Some(RenderedChart {
             links,
             id: html::id("chart", &path),
             title: titles.find(|title| !title.is_empty())?.clone(),
-            caption: built_in.map(|it| it.caption.clone()).unwrap_or_default(),
+            caption,
             more_notes,
             svg: self.staging.record_error(
                 None,

@@ -307,3 +307,30 @@ fn the_workbook_has_each_cell_of_the_tables_however_awkward() {
         assert_eq!(sheet(&lab, "x targets")[1][1], Data::Float(-3.0));
     }
 }
+
+#[test]
+fn a_built_in_chart_explains_infinity_exactly_if_it_shows_it() {
+    let lab = run_config(
+        "[output]\ncharts = ['svg']\n[jewels.j]\nboard = '2x2'\nstrategies = ['dls', 'ids']\ndepth_limit = 1\n\
+         [jewels.some]\nlike = 'j'\nvary = { depth_limit = [1, 9] }\n\
+         [jewels.all]\nlike = 'j'\nvary = { depth_limit = [8, 9] }",
+    );
+    let page = lab.read("results/c/report.html");
+    for (chart, has_infinity) in [
+        ("some/comparison", true),
+        ("j/expanded", true),
+        ("j/stored", true),
+        ("j/tradeoff", true),
+        ("all/comparison", false),
+        ("j/starts_by_length", false),
+    ] {
+        let (_, rest) = page.split_once(&format!("id=\"chart-{chart}\"")).unwrap();
+        let (picture, caption) =
+            rest.split("</figure>").next().unwrap().split_once("<figcaption>").unwrap();
+        assert_eq!(picture.contains('∞'), has_infinity, "{chart}");
+        for phrase in ["∞ means that some starts were never solved", "cover only the solved starts"]
+        {
+            assert_eq!(caption.contains(phrase), has_infinity, "{chart}: {caption}");
+        }
+    }
+}
