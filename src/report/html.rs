@@ -42,6 +42,16 @@ pub struct TocEntry {
     pub id: String,
     pub heading: String,
     pub charts: Vec<(String, String)>,
+    /// Whether the section's picture shows the heading as its title. The heading itself is then
+    /// kept only for screen readers.
+    pub is_in_picture: bool,
+}
+
+impl TocEntry {
+    pub fn new(id: String, heading: &str, charts: &[RenderedChart]) -> Self {
+        let charts = charts.iter().map(|chart| (chart.id.clone(), chart.title.clone())).collect();
+        Self { id, heading: heading.to_owned(), charts, is_in_picture: false }
+    }
 }
 
 pub fn id(kind: &str, name: &str) -> String {
@@ -139,8 +149,9 @@ pub fn header_and_footer(
     [top.to_owned(), bottom.to_owned()]
 }
 
-pub fn section(id: &str, heading: &str, content: &Markup) -> Markup {
-    html! { section id=(id) { h2 { (heading) } (content) } }
+pub fn section(entry: &TocEntry, content: &Markup) -> Markup {
+    let class = entry.is_in_picture.then_some("in-picture");
+    html! { section id=(entry.id) { h2 class=[class] { (entry.heading) } (content) } }
 }
 
 pub fn user_table(table: &UserTable, links: &Markup) -> Result<Markup> {

@@ -19,7 +19,7 @@ use super::{Contents, Overview};
 use crate::classroom::is_assignment;
 use crate::console;
 use crate::error::{Error, Result};
-use crate::figure::{self, Drawn, Figure, Pictures, Point};
+use crate::figure::{self, Drawn, Figure, Pictures, Point, UserFigure};
 use crate::query::{Catalog, Comparison, ExperimentResults, QueryMode, QueryOptions};
 use crate::results::{ChartSize, ReportFormat, StagingArea, record_path};
 
@@ -152,45 +152,21 @@ impl<'a> HtmlPage<'a> {
     }
 
     /// Adds a section if the page is wanted, with its line in the table of contents.
-    fn append(
-        &mut self,
-        id: String,
-        heading: &str,
-        charts: &[RenderedChart],
-        content: impl FnOnce() -> Result<Markup>,
-    ) -> Result<()> {
+    fn append(&mut self, entry: TocEntry, content: impl FnOnce() -> Result<Markup>) -> Result<()> {
         let Some(body) = self.body.take() else { return Ok(()) };
-        let section = html::section(&id, heading, &content()?);
+        let section = html::section(&entry, &content()?);
         self.body =
             Some(body.and_then(|mut file| file.write_all(section.0.as_bytes()).map(|()| file)));
-        let charts = charts.iter().map(|chart| (chart.id.clone(), chart.title.clone())).collect();
-        self.entries.push(TocEntry { id, heading: heading.to_owned(), charts });
+        self.entries.push(entry);
         Ok(())
     }
 
     pub fn add_sections(&mut self, topics: &[Topic]) -> Result<()> {
-        let Contents { manifest, figures, tables, comparisons, .. } = *self.contents;
+        let Contents { manifest, comparisons, .. } = *self.contents;
         if manifest.output.draws_nothing() {
             return Ok(());
         }
-        for user_figure in figures {
-            let name = &user_figure.figure.name;
-            let rendered = self.render_chart(
-                record_path(Some(figure::FOLDER), name),
-                &user_figure.figure,
-                &user_figure.drawn,
-                None,
-            );
-            self.append(html::id("figure", name), name, &[], || {
-                Ok(html::charts(rendered.as_slice()))
-            })?;
-        }
-        for table in tables {
-            let links = self.links.of_user_table(table.spec);
-            self.append(html::id("table", &table.spec.name), table.spec.heading(), &[], || {
-                html::user_table(table, &links)
-            })?;
-        }
+        self.add_user_outputs()?;
         let all = ComparisonGroup::all(topics);
         let (of_kinds, of_families): (Vec<_>, Vec<_>) =
             all.iter().zip(comparisons).partition(|(group, _)| group.family.is_none());
@@ -205,6 +181,46 @@ impl<'a> HtmlPage<'a> {
                 matching.try_for_each(|(_, table)| self.add_family(family, table))
             }
         })
+    }
+
+    /// Adds a section for each user-defined figure and table, headed by its title or else its name.
+    fn add_user_outputs(&mut self) -> Result<()> {
+        let Contents { figures, tables, .. } = *self.contents;
+        let headings: Vec<_> = figures
+            .iter()
+            .map(|user| figure_heading(&user.figure))
+            .chain(tables.iter().map(|table| table.spec.heading()))
+            .collect();
+        let distinct = |heading: &str, kind: &str, name: &str| {
+            if headings.iter().filter(|&&other| other == heading).count() == 1 {
+                heading.to_owned()
+            } else if heading == name {
+                format!("{heading} ({kind})")
+            } else {
+                format!("{heading} ({kind} {name})")
+            }
+        };
+        for UserFigure { figure, drawn } in figures {
+            let name = &figure.name;
+            let heading = distinct(figure_heading(figure), "figure", name);
+            let rendered =
+                self.render_chart(record_path(Some(figure::FOLDER), name), figure, drawn, None);
+            let is_in_picture = rendered.is_some() && heading == drawn.chart.title;
+            let entry = TocEntry {
+                is_in_picture,
+                ..TocEntry::new(html::id("figure", name), &heading, &[])
+            };
+            self.append(entry, || Ok(html::charts(rendered.as_slice())))?;
+        }
+        for table in tables {
+            let name = &table.spec.name;
+            let heading = distinct(table.spec.heading(), "table", name);
+            let links = self.links.of_user_table(table.spec);
+            self.append(TocEntry::new(html::id("table", name), &heading, &[]), || {
+                html::user_table(table, &links)
+            })?;
+        }
+        Ok(())
     }
 
     /// Whether this is among the main findings, which a section does not repeat.
@@ -228,7 +244,9 @@ impl<'a> HtmlPage<'a> {
             }
             charts.extend(rendered);
         }
-        self.append("comparison".into(), "Comparison", &charts, || Ok(PreEscaped(parts.concat())))
+        self.append(TocEntry::new("comparison".into(), "Comparison", &charts), || {
+            Ok(PreEscaped(parts.concat()))
+        })
     }
 
     fn add_family(&mut self, family: Family, table: &Comparison) -> Result<()> {
@@ -237,12 +255,8 @@ impl<'a> HtmlPage<'a> {
         let mut section = family.section(self.catalog)?;
         section.caveats.retain(|text| !self.is_main_finding(Some(family.name), text));
         let content = || html::family(family, &section, table, &charts);
-        self.append(
-            html::id("experiment", family.name),
-            family.members[0].record.title(),
-            &charts,
-            content,
-        )?;
+        let title = family.members[0].record.title();
+        self.append(TocEntry::new(html::id("experiment", family.name), title, &charts), content)?;
         self.overview.settings.push((family.name.to_owned(), section.settings));
         Ok(())
     }
@@ -256,7 +270,8 @@ impl<'a> HtmlPage<'a> {
         let main_findings =
             self.overview.findings.iter().filter(|finding| finding.topic.as_deref() == Some(name));
         let main_findings: Vec<_> = main_findings.map(|finding| finding.text.clone()).collect();
-        self.append(html::id("experiment", name), results.record.title(), &charts, || {
+        let entry = TocEntry::new(html::id("experiment", name), results.record.title(), &charts);
+        self.append(entry, || {
             let key_findings = report.key_findings()?.into_iter();
             let remaining = key_findings
                 .filter(|finding| !finding.is_in_details && !main_findings.contains(&finding.text));
@@ -292,6 +307,10 @@ impl<'a> HtmlPage<'a> {
             body.and_then(write).map_err(Error::cannot_write(path))
         });
     }
+}
+
+fn figure_heading(figure: &Figure) -> &str {
+    figure.title.as_deref().filter(|title| !title.trim().is_empty()).unwrap_or(&figure.name)
 }
 
 fn copy_removing(mut from: File, unwanted: &[String], to: &mut File) -> io::Result<()> {

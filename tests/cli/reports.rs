@@ -334,3 +334,28 @@ fn a_built_in_chart_explains_infinity_exactly_if_it_shows_it() {
         }
     }
 }
+
+#[test]
+fn a_figure_is_headed_by_its_title_and_no_two_headings_are_alike() {
+    let lab = run_config(
+        "[output]\ncharts = []\n[dice.d]\ncount = 1\n\
+         [figure.plain]\nfrom = 'd/sets'\nx = 'die_1'\ny = 'die_1'\nformats = ['svg']\n\
+         [figure.titled]\nlike = 'plain'\ntitle = 'A title'\n\
+         [figure.twin]\nlike = 'plain'\ntitle = 'Same'\n\
+         [table.plain]\nfrom = 'd/sets'\n[table.titled]\nfrom = 'd/sets'\n\
+         [table.other]\nfrom = 'd/sets'\ntitle = 'Same'",
+    );
+    let page = page_without_dead_links(&lab);
+    for (id, class, heading) in [
+        ("figure-plain", "", "plain (figure)"),
+        ("table-plain", "", "plain (table)"),
+        ("figure-titled", " class=\"in-picture\"", "A title"),
+        ("table-titled", "", "titled"),
+        ("figure-twin", "", "Same (figure twin)"),
+        ("table-other", "", "Same (table other)"),
+    ] {
+        let link = format!("<a href=\"#{id}\">{heading}</a>");
+        assert_says(&page, &[&link, &format!("id=\"{id}\"><h2{class}>{heading}</h2>")]);
+    }
+    assert_says(&lab.read("results/c/figures/titled.svg"), &["A title"]);
+}
