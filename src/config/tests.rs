@@ -163,3 +163,25 @@ fn every_key_is_in_the_manual() {
         );
     }
 }
+
+#[test]
+fn a_comparison_can_show_every_key_that_changes_results() {
+    // A preset: a comparison shows the keys that it sets.
+    const LEFT_OUT: &[&str] = &["rules"];
+    const FILE: &str = "src/report/comparison/settings.rs";
+    let listed = [&crate::report::COMPARED_KEYS.concat(), LEFT_OUT].concat();
+    let changing = keys::ALL.iter().filter(|key| key.effect >= keys::Effect::ChangesResults);
+    let changing: Vec<_> = changing.map(|key| key.name).collect();
+    for name in &changing {
+        assert!(
+            listed.contains(name),
+            "add `{name}` to a list in {FILE}, or to LEFT_OUT in this test"
+        );
+    }
+    for name in &listed {
+        assert!(
+            changing.contains(name),
+            "`{name}` changes no results; remove it from {FILE} or LEFT_OUT"
+        );
+    }
+}

@@ -30,6 +30,8 @@ mod topic;
 mod workbook;
 
 pub use built_in::{completed, find as built_in};
+#[cfg(test)]
+pub use comparison::settings::ALL_GROUPS as COMPARED_KEYS;
 pub use console_summary::headline;
 pub use workbook::MAX_LONG_ROWS as MAX_WORKBOOK_ROWS;
 

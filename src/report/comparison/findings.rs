@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::ComparisonGroup;
-use super::settings::{RULES, SAMPLING, SELECTION, SERIES, differing, setting};
+use super::settings::{ALL_GROUPS, RULES, SAMPLING, SELECTION, SERIES, differing, setting};
 use crate::classroom::is_assignment;
 use crate::report::metric::{Metric, Observation, Share, Unit};
 use crate::report::phrases::{notes_if, ratio_phrase, tie_note};
@@ -384,7 +384,7 @@ impl<'a> FindingWriter<'a> {
     }
 
     fn sampling_note(&self, Change { low, high, .. }: &Change) -> String {
-        let keys = self.keys_between(low, high, &[SERIES, RULES, SELECTION, SAMPLING]);
+        let keys = self.keys_between(low, high, ALL_GROUPS);
         if !self.metric.is_sampled[low.member] && !self.metric.is_sampled[high.member] {
             String::new()
         } else if !keys.is_empty() && keys.iter().all(|key| SAMPLING.contains(key)) {

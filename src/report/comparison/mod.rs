@@ -6,7 +6,7 @@
 
 mod chart;
 mod findings;
-mod settings;
+pub mod settings;
 
 use crate::query::ExperimentResults;
 

@@ -51,6 +51,8 @@ pub const SELECTION: &[&str] = &[
 ];
 /// Apart from [`SELECTION`], since a simple random sample represents all the instances.
 pub const SAMPLING: &[&str] = &["sample", "seed"];
+/// Every key that a comparison may show. A test in `config/` checks that none is forgotten.
+pub const ALL_GROUPS: &[&[&str]] = &[SERIES, RULES, SELECTION, SAMPLING];
 
 fn format_value(value: &Value) -> String {
     match value {
@@ -83,7 +85,7 @@ pub fn differing(members: &[&ExperimentResults], groups: &[&[&'static str]]) -> 
 
 impl ComparisonGroup<'_> {
     pub fn differing_keys(&self) -> Vec<&'static str> {
-        differing(&self.members.iter().collect::<Vec<_>>(), &[SERIES, RULES, SELECTION, SAMPLING])
+        differing(&self.members.iter().collect::<Vec<_>>(), ALL_GROUPS)
     }
 
     /// A row for each member, and a column for each setting that differs, if any does.
