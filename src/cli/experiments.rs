@@ -150,12 +150,12 @@ impl Plot {
 }
 
 fn run_and_report(plan: RunPlan, source: TableSource, options: RunOptions) -> Result<()> {
-    let reported = plan.told.clone();
+    let reported = plan.reported.clone();
     let folder = run::run(plan, source, options)?;
     if options.verbosity == Verbosity::Quiet {
         return Ok(());
     }
-    print(report::headline(&folder, |name| reported.contains(name))?)?;
+    print(report::console_summary(&folder, |name| reported.contains(name))?)?;
     if folder.manifest().reports_lag {
         let dir = folder.dir().display();
         return print(format!(
@@ -168,7 +168,7 @@ fn run_and_report(plan: RunPlan, source: TableSource, options: RunOptions) -> Re
 fn format_results_location(folder: &ResultsFolder) -> String {
     let has_page = folder.manifest().output.reports.contains(&ReportFormat::Html);
     let page = if has_page {
-        format!("\nStart with {}", folder.dir().join(report::PAGE).display())
+        format!("\nStart with {}", folder.dir().join(report::HTML_FILE_NAME).display())
     } else {
         String::new()
     };

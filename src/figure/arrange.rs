@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::chart::{About, Chart, Panel, Scale, Series, Trend};
+use super::chart::{Chart, NoteTopic, Panel, Scale, Series, Trend};
 use super::keys::Figure;
 use super::marks::Form;
 
@@ -36,7 +36,7 @@ impl Chart {
             let count = self.panels.len();
             self.grid_columns = Some(if count > MAX_STACKED { count.div_ceil(4) } else { 1 });
             let note = "The panels share the horizontal axis, but each has a height of its own.";
-            self.notes.push(About::Panels.note(note));
+            self.notes.push(NoteTopic::Panels.note(note));
         }
     }
 
@@ -52,7 +52,8 @@ impl Chart {
                 })
             };
             if self.panels.iter().any(has_identical) {
-                self.notes.push(About::Numbers.note("Where lines coincide, only the last shows."));
+                self.notes
+                    .push(NoteTopic::Numbers.note("Where lines coincide, only the last shows."));
             }
             return;
         };
@@ -63,7 +64,7 @@ impl Chart {
                 identical.short_label += &format!(" = {}", line.short_label);
                 continue;
             }
-            let mut inside = line.points.iter().filter(|point| x.holds(point.x));
+            let mut inside = line.points.iter().filter(|point| x.contains(point.x));
             if is_blank(&line) {
                 line.rename(|name| format!("{name} (no data)"));
             } else if !inside.any(|point| point.y_values().any(|value| y.shows(value))) {
@@ -76,7 +77,7 @@ impl Chart {
     fn label_trends(&mut self) {
         for Panel { title, series, .. } in &mut self.panels {
             for series in series {
-                let Some(Trend { words: description, .. }) = series.trend.clone() else { continue };
+                let Some(Trend { description, .. }) = series.trend.clone() else { continue };
                 series.rename(|name| match [&**title, name] {
                     ["", ""] => description.clone(),
                     ["", only] | [only, ""] => format!("{only}: {description}"),
@@ -102,7 +103,7 @@ impl Chart {
             guides: Vec::new(),
         };
         self.panels = only.series.iter().map(panel).collect();
-        self.notes.push(About::Panels.note("Each line has a panel, with the others in grey."));
+        self.notes.push(NoteTopic::Panels.note("Each line has a panel, with the others in grey."));
     }
 
     fn limit_panels(&mut self) {
@@ -110,7 +111,7 @@ impl Chart {
         if count > MAX_PANELS {
             let spread = (0..MAX_PANELS).map(|number| number * (count - 1) / (MAX_PANELS - 1));
             self.panels = spread.map(|index| self.panels[index].clone()).collect();
-            self.notes.push(About::Panels.note(format!(
+            self.notes.push(NoteTopic::Panels.note(format!(
                 "These are {MAX_PANELS} of {count} panels, evenly spread. The tables have the rest."
             )));
         }
@@ -120,11 +121,14 @@ impl Chart {
     /// not split, since a reader can infer the missing labels.
     fn wrap_categories(&mut self) {
         let [original] = &self.panels[..] else { return };
-        let Some(names) = original.x.names() else { return };
-        let wraps = names.len().div_ceil(if self.has_rows { MAX_ROWS } else { MAX_COLUMNS });
-        let rows = original.y.names().map_or(1, <[String]>::len);
+        let Some(names) = original.x.categories() else { return };
+        let wraps =
+            names.len().div_ceil(if self.has_labelled_bars { MAX_ROWS } else { MAX_COLUMNS });
+        let rows = original.y.categories().map_or(1, <[String]>::len);
         let is_even = super::draw::category_axis::evenly_spaced(names).is_some();
-        if wraps < 2 || !self.has_rows && (is_even || wraps > MAX_WRAPS || wraps * rows > 18) {
+        if wraps < 2
+            || !self.has_labelled_bars && (is_even || wraps > MAX_WRAPS || wraps * rows > 18)
+        {
             return;
         }
         let per_panel = names.len().div_ceil(wraps.min(MAX_WRAPS));
@@ -141,6 +145,6 @@ impl Chart {
             panel
         };
         self.panels = names.chunks(per_panel).enumerate().map(panel).collect();
-        self.grid_columns = Some(if self.has_rows { self.panels.len() } else { 1 });
+        self.grid_columns = Some(if self.has_labelled_bars { self.panels.len() } else { 1 });
     }
 }

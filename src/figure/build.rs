@@ -62,10 +62,10 @@ impl PointSummary<'_> {
             grid_columns: None,
             is_ordered: self.is_ordered(),
             is_stacked: figure.stack == Some(true) && self.series.len() > 1,
-            has_rows: false,
+            has_labelled_bars: false,
             is_crowded: self.is_crowded(),
             is_thinned: self.is_crowded() && (points().count() as u64) < self.drawn_count,
-            hollow: self.meaning(Role::Hollow),
+            hollow_label: self.meaning(Role::Hollow),
             colour_scale: self.categories[1].is_some().then(|| self.colour_scale(points())),
         })
     }
@@ -204,7 +204,7 @@ impl PointSummary<'_> {
         let subject = if self.categories[0].is_some() { &row[Role::X] } else { &row[Role::Name] };
         let (user_colours, rank) = (self.user_colour(subject), self.points.palette.rank(subject));
         (user_colours.is_some() || rank.is_some())
-            .then(|| Pen::numbered(rank.unwrap_or(0)).coloured(user_colours))
+            .then(|| Pen::nth(rank.unwrap_or(0)).coloured(user_colours))
     }
 
     /// `None` if its `x` cannot be drawn. A point that a range clips keeps its coordinates.
@@ -318,7 +318,7 @@ impl PointSummary<'_> {
     fn numeric_scale(&self, axis: usize, span: Option<[f64; 2]>) -> NumericScale {
         let figure = self.figure;
         let (is_log, range) = (figure.log_axes()[axis], figure.ranges()[axis]);
-        let mark_reach = if axis == 1 { self.mark.nature().reach } else { &[] };
+        let mark_reach = if axis == 1 { self.mark.properties().reach } else { &[] };
         let reach = Reach::all([&figure.x_reach, &figure.y_reach][axis]).chain(mark_reach.to_vec());
         let reach: Vec<_> = reach.filter(|&number| !is_log || number > 0.0).collect();
         let span = min_max(span.into_iter().flatten().chain(reach.clone())).unwrap_or([1.0; 2]);
@@ -333,7 +333,7 @@ impl PointSummary<'_> {
             } else {
                 Spacing::Log
             },
-            is_whole: roles.iter().all(|&role| self.is_integer(role)),
+            is_integer: roles.iter().all(|&role| self.is_integer(role)),
             has_infinity: [false; 2],
         }
     }
@@ -360,7 +360,7 @@ impl PointSummary<'_> {
                 span: if low < 0.0 && high > 0.0 { [-reach, reach] } else { [low, high] },
                 is_exact: [true; 2],
                 spacing: if is_log { Spacing::Log } else { Spacing::Linear },
-                is_whole: self.is_integer(Role::Colour),
+                is_integer: self.is_integer(Role::Colour),
                 has_infinity: [false; 2],
             },
             zero_label: name(0),

@@ -1,7 +1,7 @@
 //! A chart's title, axis labels, series names and notes: the user's, or else generated from the
 //! columns' meanings.
 
-use super::chart::{About, Chart, Note, Point};
+use super::chart::{Chart, Note, NoteTopic, Point};
 use super::geometry;
 use super::key_types::Notes;
 use super::keys::Figure;
@@ -61,12 +61,13 @@ impl PointSummary<'_> {
     /// Replaces a chart's notes with the figure's custom ones, or else appends the generated ones.
     pub fn add_notes(&self, chart: &mut Chart) {
         let figure = self.figure;
-        let lines =
-            |lines: &[String]| lines.iter().map(|it| About::Numbers.note(it)).collect::<Vec<_>>();
+        let lines = |lines: &[String]| {
+            lines.iter().map(|it| NoteTopic::Numbers.note(it)).collect::<Vec<_>>()
+        };
         let omissions = self.omission_warnings().into_iter().map(|it| capitalize(&it) + ".");
         let infinity = chart.points().any(Point::has_infinity).then_some(INFINITY_NOTE[0]);
         let default = [
-            infinity.map(|text| About::Numbers.note(text)).into_iter().collect(),
+            infinity.map(|text| NoteTopic::Numbers.note(text)).into_iter().collect(),
             self.band_note().into_iter().collect(),
             lines(figure.remarks.as_deref().unwrap_or_default()),
             lines(&omissions.collect::<Vec<_>>()),
@@ -88,7 +89,8 @@ impl PointSummary<'_> {
 
     fn band_note(&self) -> Option<Note> {
         let [low, high] = [Role::Low, Role::High].map(|role| uncapitalize(&self.meaning(role)));
-        (!low.is_empty()).then(|| About::Bands.note(geometry::of(self.mark).band_note(&low, &high)))
+        (!low.is_empty())
+            .then(|| NoteTopic::Bands.note(geometry::of(self.mark).band_note(&low, &high)))
     }
 
     pub fn category_name(&self, value: &Value) -> String {

@@ -26,33 +26,33 @@ pub struct Chart {
     pub is_ordered: bool,
     pub is_stacked: bool,
     /// Whether each bar has a text label, which makes the bars horizontal.
-    pub has_rows: bool,
+    pub has_labelled_bars: bool,
     /// Whether it has too many points to mark each.
     pub is_crowded: bool,
     /// Whether hidden points were dropped by `thinning`.
     pub is_thinned: bool,
     /// What a hollow point means.
-    pub hollow: String,
+    pub hollow_label: String,
     pub colour_scale: Option<ColourScale>,
 }
 
 #[derive(Clone)]
 pub struct Note {
     pub text: String,
-    pub about: About,
+    pub topic: NoteTopic,
 }
 
 /// What a note explains, so that a workbook's chart can omit notes on features that it lacks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum About {
+pub enum NoteTopic {
     Numbers,
     Bands,
     Panels,
 }
 
-impl About {
+impl NoteTopic {
     pub fn note(self, text: impl Into<String>) -> Note {
-        Note { text: text.into(), about: self }
+        Note { text: text.into(), topic: self }
     }
 }
 
@@ -83,7 +83,7 @@ pub struct Series {
 pub struct Trend {
     pub ends: [Point; 2],
     /// Its slope, and how well it fits.
-    pub words: String,
+    pub description: String,
 }
 
 /// On a categorical axis, a coordinate is the category's index. A coordinate may be out of range,
@@ -110,18 +110,18 @@ pub struct Point {
 /// The text drawn at a point.
 #[derive(Clone, PartialEq)]
 pub struct Label {
-    pub words: String,
+    pub text: String,
     /// A required label that does not fit causes a warning. Others are dropped silently.
-    pub is_needed: bool,
+    pub is_required: bool,
 }
 
 impl Label {
     pub fn required(words: String) -> Self {
-        Self { words, is_needed: true }
+        Self { text: words, is_required: true }
     }
 
     pub fn optional(words: String) -> Self {
-        Self { words, is_needed: false }
+        Self { text: words, is_required: false }
     }
 }
 
@@ -164,7 +164,7 @@ pub struct NumericScale {
     pub is_exact: [bool; 2],
     pub spacing: Spacing,
     /// Whether ticks must be integers.
-    pub is_whole: bool,
+    pub is_integer: bool,
     /// Whether a strip beyond that end of the span stands for infinity.
     pub has_infinity: [bool; 2],
 }
@@ -178,13 +178,13 @@ pub enum Spacing {
 }
 
 impl Axis {
-    pub fn names(&self) -> Option<&[String]> {
+    pub fn categories(&self) -> Option<&[String]> {
         if let Scale::Categories(names) = &self.scale { Some(names) } else { None }
     }
 
     /// The categories as numbers, if they all are.
     pub fn numeric_categories(&self) -> Option<Vec<f64>> {
-        parse_numbers(self.names()?)
+        parse_numbers(self.categories()?)
     }
 
     pub fn is_log(&self) -> bool {
@@ -201,10 +201,10 @@ impl Axis {
 
     /// Whether a point with this coordinate is drawn: on the scale, or in its strip for infinity.
     pub fn shows(&self, value: f64) -> bool {
-        value.is_infinite() || self.holds(value)
+        value.is_infinite() || self.contains(value)
     }
 
-    pub fn holds(&self, value: f64) -> bool {
+    pub fn contains(&self, value: f64) -> bool {
         let [low, high] = self.span();
         // Shares that add up to 100 may pass it by a rounding error.
         let slack = if self.is_log() { 0.0 } else { (high - low) * 1e-9 };
@@ -239,7 +239,7 @@ impl ColourScale {
     }
 
     pub fn colour(&self, value: f64, is_grey: bool) -> Colour {
-        let along = |value| along(value, self.scale.spacing == Spacing::Log);
+        let along = |value| to_axis_space(value, self.scale.spacing == Spacing::Log);
         let [low, high] = self.scale.span.map(along);
         match &self.nonzero_label {
             _ if value == 0.0 && self.zero_label.is_some() => WHITE,
@@ -264,7 +264,7 @@ impl Chart {
     }
 
     /// The panels, with any that were split by line merged again.
-    pub fn whole_panels(&self) -> Vec<Panel> {
+    pub fn merged_panels(&self) -> Vec<Panel> {
         let share_backdrop = |a: &Panel, b: &Panel| match (&a.backdrop, &b.backdrop) {
             (Some(a), Some(b)) => Arc::ptr_eq(a, b),
             _ => false,
@@ -325,11 +325,11 @@ pub fn min_max(values: impl IntoIterator<Item = f64>) -> Option<[f64; 2]> {
 }
 
 /// Applies an axis's logarithm, if it has one.
-pub fn along(value: f64, is_log: bool) -> f64 {
+pub fn to_axis_space(value: f64, is_log: bool) -> f64 {
     if is_log { libm::log10(value.max(f64::MIN_POSITIVE)) } else { value }
 }
 
 /// The inverse of [`along`].
-pub fn value_at(position: f64, is_log: bool) -> f64 {
+pub fn from_axis_space(position: f64, is_log: bool) -> f64 {
     if is_log { libm::pow(10.0, position) } else { position }
 }

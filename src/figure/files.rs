@@ -19,7 +19,7 @@ const MAX_PIXELS: f64 = 20e6;
 /// Converts an SVG to a file of the given format.
 pub fn convert(svg: &str, format: ChartFormat, fonts: &Fonts) -> Result<Vec<u8>> {
     match format {
-        ChartFormat::Svg => Ok(fonts.portable(svg)?.into_bytes()),
+        ChartFormat::Svg => Ok(fonts.portable_svg(svg)?.into_bytes()),
         ChartFormat::Png => png::from_tree(&fonts.parse(svg)?),
         ChartFormat::Pdf if fonts.is_variable() => {
             pdf::from_tree(&fonts.parse(&fonts.outlined_svg(svg)?)?, fonts)
@@ -30,7 +30,7 @@ pub fn convert(svg: &str, format: ChartFormat, fonts: &Fonts) -> Result<Vec<u8>>
 
 /// A queue of pictures for the results folder. Their SVGs wait on disk, and are converted in
 /// parallel.
-pub struct Pictures<'a> {
+pub struct PictureQueue<'a> {
     staging: &'a StagingArea,
     pub fonts: &'a Fonts,
     state: Mutex<State>,
@@ -50,7 +50,7 @@ struct PendingPicture {
     format: ChartFormat,
 }
 
-impl<'a> Pictures<'a> {
+impl<'a> PictureQueue<'a> {
     pub fn new(staging: &'a StagingArea, fonts: &'a Fonts) -> Self {
         Self { staging, fonts, state: Mutex::default() }
     }

@@ -149,7 +149,7 @@ impl Fonts {
 
     /// An SVG that looks the same to a reader who lacks the user's font: its text is invisible, but
     /// can still be searched, and the glyphs' outlines lie on top.
-    pub fn portable(&self, svg: &str) -> Result<String> {
+    pub fn portable_svg(&self, svg: &str) -> Result<String> {
         if self.files.len() == 1 {
             return Ok(svg.to_owned());
         }

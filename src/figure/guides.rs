@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::chart::{Axis, Chart, Panel, Point, Series, along, value_at};
+use super::chart::{Axis, Chart, Panel, Point, Series, from_axis_space, to_axis_space};
 
 use super::key_types::Guide;
 use super::keys::Figure;
@@ -35,11 +35,11 @@ impl Figure {
             for panel in &mut chart.panels {
                 let points = self.guide_points(guide, panel)?;
                 is_visible |= points.iter().any(|point| match guide.x {
-                    Some(_) => panel.x.holds(point.x),
-                    None => point.y.is_some_and(|y| panel.y.holds(y)),
+                    Some(_) => panel.x.contains(point.x),
+                    None => point.y.is_some_and(|y| panel.y.contains(y)),
                 });
                 let label = guide.label.clone().unwrap_or_default();
-                panel.guides.push(Series::new(label, Pen::of_guide(number), points));
+                panel.guides.push(Series::new(label, Pen::for_guide(number), points));
             }
             if !is_visible {
                 warnings.push(format!(
@@ -57,7 +57,7 @@ impl Figure {
             || self.error("`x` holds names, so a guide cannot depend on it; give a number as `y`");
         let Some(formula) = &guide.y else {
             let x = guide.x.map_or(0.0, |x| x.0);
-            let x = match panel.x.names() {
+            let x = match panel.x.categories() {
                 Some(_) => {
                     interpolate_position(&panel.x.numeric_categories().ok_or_else(no_numbers)?, x)
                 }
@@ -68,7 +68,7 @@ impl Figure {
         let is_constant = !formula.tokens()?.iter().any(|token| token.is("x"));
         let mut positions: Vec<_> = sample_axis(&panel.x).collect();
         let mut xs = positions.clone();
-        if panel.x.names().is_some() && !is_constant {
+        if panel.x.categories().is_some() && !is_constant {
             xs = panel.x.numeric_categories().ok_or_else(no_numbers)?;
             positions = (0..xs.len()).map(|index| index as f64).collect();
         }
@@ -85,10 +85,11 @@ impl Figure {
 fn sample_axis(axis: &Axis) -> impl Iterator<Item = f64> {
     let is_log = axis.is_log();
     let [low, high] =
-        axis.span().map(|end| if is_log && end <= 0.0 { 0.0 } else { along(end, is_log) });
+        axis.span().map(|end| if is_log && end <= 0.0 { 0.0 } else { to_axis_space(end, is_log) });
     let margin = if high > low { (high - low) * 0.25 } else { low.abs().max(1.0) };
     let step = (high - low + 2.0 * margin) / f64::from(SAMPLE_STEPS);
-    (0..=SAMPLE_STEPS).map(move |number| value_at(low - margin + f64::from(number) * step, is_log))
+    (0..=SAMPLE_STEPS)
+        .map(move |number| from_axis_space(low - margin + f64::from(number) * step, is_log))
 }
 
 /// The position of `x` on an axis whose categories are `numbers`. Far off the axis if it is not

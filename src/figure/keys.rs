@@ -33,7 +33,7 @@ macro_rules! keys {
             pub name: String,
             /// Where it is defined, as the prefix of its errors.
             #[serde(skip)]
-            pub place: String,
+            pub location: String,
             /// Generated labels, which rank below `labels`.
             #[serde(skip)]
             default_labels: Vec<Labels>,
@@ -55,7 +55,7 @@ macro_rules! keys {
             where
                 $(R: KeyReader<$kind>,)+
             {
-                let mut figure = Self { name: name.into(), place: location.into(), ..Self::default() };
+                let mut figure = Self { name: name.into(), location: location.into(), ..Self::default() };
                 $(figure.$key = KeyReader::<$kind>::read(reader, key_of(stringify!($key)))?;)+
                 Ok(figure)
             }
@@ -136,13 +136,13 @@ const STRUCTURAL_KEYS: [&str; 13] = [
 ];
 
 impl Figure {
-    pub fn of_record(record: &DefinitionRecord) -> Result<Self> {
+    pub fn from_record(record: &DefinitionRecord) -> Result<Self> {
         let (name, location) = (record.name.clone(), format!("figure.{}", record.name));
-        Ok(Self { name, place: location, ..record.settings()? })
+        Ok(Self { name, location, ..record.settings()? })
     }
 
     /// Fills in this figure's unset keys from a built-in chart.
-    pub fn over(mut self, mut model: Self) -> Self {
+    pub fn with_defaults_from(mut self, mut model: Self) -> Self {
         let overrides_points = self.x.is_some() || self.y.is_some() || self.colour.is_some();
         let (overrides_x, has_headings) = (self.x.is_some(), self.has_default_headings());
         let has_log_y = self.log_axes()[1];
@@ -162,7 +162,7 @@ impl Figure {
     }
 
     /// Fills in unset keys from `[output]`.
-    pub fn within(mut self, output: &OutputSettings) -> Self {
+    pub fn with_output_defaults(mut self, output: &OutputSettings) -> Self {
         self.size = self.size.or(output.size);
         self.grey = self.grey.or(output.grey);
         self.font_size = self.font_size.or(output.font_size);
@@ -222,6 +222,6 @@ impl Figure {
     }
 
     pub(super) fn error(&self, message: impl std::fmt::Display) -> Error {
-        Error::at(&self.place, message)
+        Error::at(&self.location, message)
     }
 }

@@ -15,12 +15,8 @@ named_enum! {
     }
 }
 
-pub use Mark::{
-    Bars as BARS, Boxes as BOXES, Histogram as HISTOGRAM, Line as LINE, Points as POINTS,
-};
-
 impl Mark {
-    pub fn nature(self) -> MarkProperties {
+    pub fn properties(self) -> MarkProperties {
         match self {
             Self::Line | Self::Points => MarkProperties {
                 keys: &[
@@ -108,7 +104,7 @@ impl MarkProperties {
 
 /// Whether a key is only for other marks.
 pub fn rejects(mark: Mark, key: &str) -> bool {
-    !mark.nature().accepts(key) && Mark::ALL.iter().any(|other| other.nature().accepts(key))
+    !mark.properties().accepts(key) && Mark::ALL.iter().any(|other| other.properties().accepts(key))
 }
 
 /// The kind of shape, which decides how series are distinguished and how a range clips them.

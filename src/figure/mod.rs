@@ -25,7 +25,7 @@ mod guides;
 mod key_types;
 mod keys;
 mod layout;
-pub mod marks;
+mod marks;
 mod page;
 mod palette;
 mod pdf;
@@ -44,16 +44,18 @@ mod zeros;
 mod tests;
 
 pub use arrange::{MAX_LINES, MAX_PANELS};
-pub use chart::{About, Axis, Chart, Panel, Point, Scale, Series, along, value_at};
-pub use draw::numbers::{places_of, round_step};
-pub use files::{Pictures, convert};
+pub use chart::{
+    Axis, Chart, NoteTopic, Panel, Point, Scale, Series, from_axis_space, to_axis_space,
+};
+pub use draw::numbers::{decimal_places, round_step};
+pub use files::{PictureQueue, convert};
 pub use font::Fonts;
 pub use key_types::{Colours, Constant, Expressions, Guide, Lines, Log, Notes, Range, Reach};
 pub use keys::{FOLDER, Figure, KeyReader};
 pub use layout::draw_headings;
-pub use marks::Mark;
+pub use marks::{Form, Mark};
 pub use page::Page;
 pub use png::chunk as png_chunk;
 pub use points::Points;
-pub use render::{Drawn, UserFigure};
+pub use render::{RenderedFigure, UserFigure};
 pub use style::{Colour, Pen};

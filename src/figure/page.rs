@@ -16,9 +16,9 @@ pub struct Page {
     pub width: f64,
     pub height: f64,
     pub margin: f64,
-    pub title: f64,
+    pub title_size: f64,
     pub label_size: f64,
-    pub tick: f64,
+    pub tick_size: f64,
     pub note_size: f64,
     min_text_size: f64,
     pub line_width: f64,
@@ -43,9 +43,9 @@ impl Page {
             width: width / zoom,
             height: height / zoom,
             margin: 8.0,
-            title: min_size + 7.0,
+            title_size: min_size + 7.0,
             label_size: min_size + 3.0,
-            tick: min_size,
+            tick_size: min_size,
             note_size: min_size,
             min_text_size: min_size,
             line_width: 3.75,
@@ -54,13 +54,13 @@ impl Page {
         if size != ChartSize::Slide {
             return paper;
         }
-        let (title, label) = (paper.title.max(38.0), paper.label_size.max(26.0));
+        let (title, label) = (paper.title_size.max(38.0), paper.label_size.max(26.0));
         let (tick, note) = (min_size.max(23.0), min_size.max(21.0));
         Self {
             margin: 40.0,
-            title,
+            title_size: title,
             label_size: label,
-            tick,
+            tick_size: tick,
             note_size: note,
             line_width: 4.0,
             marker_radius: 8.0,
@@ -79,12 +79,12 @@ impl Page {
 
     /// Clamps a text size between the minimum and that of the ticks.
     pub fn small_text_size(self, wanted: f64) -> f64 {
-        wanted.clamp(self.min_text_size, self.tick)
+        wanted.clamp(self.min_text_size, self.tick_size)
     }
 
     /// The sizes to try for text that may shrink, from the largest.
     pub fn text_sizes(self) -> impl Iterator<Item = f64> + Clone {
-        let all = (0..).map(move |step| self.tick - 2.0 * f64::from(step));
+        let all = (0..).map(move |step| self.tick_size - 2.0 * f64::from(step));
         all.take_while(move |&size| size >= self.min_text_size)
     }
 }

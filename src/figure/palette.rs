@@ -59,7 +59,7 @@ impl Palette {
             let pen = if is_scale {
                 gradient_pen(&values, values.partition_point(|value| *value < row[0]))
             } else {
-                Pen::numbered(index)
+                Pen::nth(index)
             };
             pen.coloured(groups.user_colours[index])
         };
@@ -101,9 +101,9 @@ impl Palette {
         let pen = |(row, &user_colour): (&Vec<Value>, _)| {
             let pen = match (position(factor, main_column, row), is_gradient(&factor.values)) {
                 (Some(index), true) => gradient_pen(&factor.values, index),
-                (Some(index), false) => Pen::numbered(index),
+                (Some(index), false) => Pen::nth(index),
                 (None, _) if is_gradient(&groups.distinct_values(main_column)) => return None,
-                (None, _) => Pen::numbered(
+                (None, _) => Pen::nth(
                     free.clone().nth(unknown_values.binary_search(&row[main_column]).ok()?)?,
                 ),
             }

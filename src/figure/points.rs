@@ -50,7 +50,7 @@ struct Grouping {
 impl Figure {
     /// With [`QueryMode::Check`] the table has no rows.
     pub fn points(&self, options: QueryOptions) -> Result<Points> {
-        self.query_points(options).map_err(|error| error.or_at(&self.place))
+        self.query_points(options).map_err(|error| error.or_at(&self.location))
     }
 
     fn source(&self, options: QueryOptions) -> Result<Table> {
@@ -70,7 +70,7 @@ impl Figure {
         if self.mark.is_some() || self.colour.is_some() {
             self.check_keys(mark)?;
         }
-        if all.len() > 1 && !mark.nature().accepts("series") {
+        if all.len() > 1 && !mark.properties().accepts("series") {
             return Err(self.error("this `mark` has no series, so it takes one `y`; use `panel`"));
         }
         all.iter_mut().try_for_each(|terms| geometry::of(mark).complete_terms(terms))?;
@@ -93,7 +93,7 @@ impl Figure {
         let why_empty = |(&role, term): (&Role, &Term)| Some((role, from.why_empty(term)?));
         points.why_empty = all.iter().flat_map(|it| &it.roles).filter_map(why_empty).collect();
         points.has_chosen_order = from.kind.is_none();
-        let x = all[0].needed(Role::X)?;
+        let x = all[0].required(Role::X)?;
         points.has_unordered_x =
             from.columns.iter().any(|column| is_unordered(column) && x.mentions(&column.name));
         if tables.len() > 1 {
@@ -125,7 +125,7 @@ impl Figure {
                 mark.form(false) == Form::Dots || all.iter().any(|terms| self.is_grouped(terms));
             let seeds = if can_pool { Seeds::Pooled } else { Seeds::Separate };
             implicit = implicit_keys(from, &used.collect::<Vec<_>>(), &[], seeds)?;
-            let has_series = mark.nature().accepts("series");
+            let has_series = mark.properties().accepts("series");
             if has_series { &mut series } else { &mut panel }.extend(implicit.clone());
         }
         Ok(Grouping { panel, series, by, implicit })
@@ -153,7 +153,7 @@ impl Figure {
         if is_grouped {
             let axes = shown.iter().take(2).filter(|term| !term.is_aggregate()).cloned();
             let axes: Vec<_> =
-                axes.take(if mark.nature().is_categorical[1] { 2 } else { 1 }).collect();
+                axes.take(if mark.properties().is_categorical[1] { 2 } else { 1 }).collect();
             select.by = [&keys[..], if self.by.is_some() { &groups.by } else { &axes }].concat();
             select.show = shown.iter().chain(&max_weight).cloned().collect();
             // Categories keep the order of the source.

@@ -18,7 +18,7 @@ use crate::text::format::pluralize;
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
 
-pub struct Drawn {
+pub struct RenderedFigure {
     pub svg: String,
     pub chart: Chart,
     /// The numbers that are drawn, with the warnings about them.
@@ -28,20 +28,20 @@ pub struct Drawn {
 /// A user-defined figure and its picture.
 pub struct UserFigure {
     pub figure: Figure,
-    pub drawn: Drawn,
+    pub drawn: RenderedFigure,
 }
 
 impl Chart {
     /// The plot alone, laid out for a phone's screen, if it fits.
     pub fn narrow_svg(&self, fonts: &Fonts) -> Option<String> {
-        let columns = if self.has_rows {
+        let columns = if self.has_labelled_bars {
             1
         } else {
             self.grid_columns.unwrap_or(self.panels.len()).clamp(1, 2)
         };
         let rows = self.panels.len().div_ceil(columns) as f64;
-        let row_height = match self.panels.first()?.x.names() {
-            Some(names) if self.has_rows => 7.0 * names.len() as f64,
+        let row_height = match self.panels.first()?.x.categories() {
+            Some(names) if self.has_labelled_bars => 7.0 * names.len() as f64,
             _ if rows > 1.0 => 28.0,
             _ => 56.0,
         };
@@ -56,12 +56,12 @@ impl Chart {
             page,
             ..self.clone()
         };
-        fonts.portable(&layout::to_svg(&plot, fonts).ok()?.svg).ok()
+        fonts.portable_svg(&layout::to_svg(&plot, fonts).ok()?.svg).ok()
     }
 }
 
 impl Figure {
-    pub fn draw(&self, points: &Points, fonts: &Fonts) -> Result<Drawn> {
+    pub fn draw(&self, points: &Points, fonts: &Fonts) -> Result<RenderedFigure> {
         let figure = self.clone().with_default_labels(&points.measures);
         let summary = PointSummary::new(&figure, points)?;
         let mut chart = figure.build_chart(&summary)?;
@@ -75,13 +75,14 @@ impl Figure {
                 "a series with a point at ∞ has no trend; keep the rest with where = \"solved_by_all\"".into(),
             );
         }
-        warnings.extend(figure.add_guides(&mut chart).map_err(|error| error.or_at(&self.place))?);
+        warnings
+            .extend(figure.add_guides(&mut chart).map_err(|error| error.or_at(&self.location))?);
         if points.table.column(Role::Beneath.name()).is_some() {
             figure.add_beneath(&mut chart, points)?;
         }
         summary.add_notes(&mut chart);
         let RenderedSvg { svg, unplaced_labels } =
-            layout::to_svg(&chart, fonts).map_err(|error| error.or_at(&self.place))?;
+            layout::to_svg(&chart, fonts).map_err(|error| error.or_at(&self.location))?;
         warnings.extend(unplaced_labels.first().map(|first| {
             format!(
                 "it has no room to write {}, such as {:?}; shorten `text`, keep fewer points, or \
@@ -93,12 +94,13 @@ impl Figure {
         warnings.extend(self.latex_warning());
         let mut table = summary.drawn_rows()?;
         table.warnings = warnings.iter().map(|it| format!("figure.{}: {it}", self.name)).collect();
-        Ok(Drawn { svg, chart, table })
+        Ok(RenderedFigure { svg, chart, table })
     }
 
     fn build_chart(&self, summary: &PointSummary) -> Result<Chart> {
         let mut chart = summary.chart()?;
-        chart.has_rows = summary.has_labelled_categories() && chart.mark.nature().may_be_horizontal;
+        chart.has_labelled_bars =
+            summary.has_labelled_categories() && chart.mark.properties().may_be_horizontal;
         chart.arrange(self);
         geometry::of(chart.mark).add_labels(&mut chart);
         Ok(chart)

@@ -111,7 +111,7 @@ pub fn text_colour_on(colour: Colour) -> Colour {
 }
 
 impl Pen {
-    pub fn numbered(number: usize) -> Self {
+    pub fn nth(number: usize) -> Self {
         let (cycle, index) = (number / COLOURS.len(), number % COLOURS.len());
         Self {
             colour: COLOURS[index],
@@ -132,7 +132,7 @@ impl Pen {
         [(r1, r2), (g1, g2), (b1, b2)].iter().map(|&(a, b)| u32::from(a.abs_diff(b))).sum()
     }
 
-    pub fn of_guide(number: usize) -> Self {
+    pub fn for_guide(number: usize) -> Self {
         const DASHES: [&[f64]; 4] = [&[5.0, 3.0], &[1.5, 2.5], &[9.0, 2.5, 1.5, 2.5], &[]];
         Self { colour: SOFT_INK, marker: 0, dashes: DASHES[number % DASHES.len()] }
     }
@@ -170,7 +170,7 @@ impl Pen {
     }
 
     /// The corners of its marker around a point, for a radius of about `size`.
-    pub fn marker(self, (x, y): (f64, f64), size: f64) -> Vec<(f64, f64)> {
+    pub fn marker_corners(self, (x, y): (f64, f64), size: f64) -> Vec<(f64, f64)> {
         let (corners, rotation, outer, inner) = MARKERS[self.marker];
         let corner = |half: u8| {
             let radius = size * if half.is_multiple_of(2) { outer } else { inner? };

@@ -104,7 +104,7 @@ impl<'a> PointSummary<'a> {
             figure.check_keys(mark)?;
         }
         figure.check_types(|role| is_text(table, role))?;
-        let [is_categorical_x, is_categorical_y] = mark.nature().is_categorical;
+        let [is_categorical_x, is_categorical_y] = mark.properties().is_categorical;
         let mut summary = Self {
             figure,
             points,

@@ -68,11 +68,11 @@ impl<'a> Terms<'a> {
         ];
         let roles = given.into_iter().filter_map(|(role, term)| Some((role, term?))).collect();
         let terms = Self { figure, from, roles, weight: parse(figure.weight.as_ref())? };
-        terms.needed(Role::X)?;
+        terms.required(Role::X)?;
         Ok(terms)
     }
 
-    pub fn needed(&self, role: Role) -> Result<Term> {
+    pub fn required(&self, role: Role) -> Result<Term> {
         let example = if role == Role::X { "dice_count" } else { "difficulty_pct" };
         self.roles.get(&role).cloned().ok_or_else(|| {
             self.figure.error(format!("it needs `{role}`, such as {role} = \"{example}\""))

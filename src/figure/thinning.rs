@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::chart::{Point, along, min_max};
+use super::chart::{Point, min_max, to_axis_space};
 use super::marks::Form;
 use super::summary::PointSummary;
 
@@ -50,7 +50,7 @@ impl GridAxis {
     fn cell(self, value: f64) -> i64 {
         let [low, high] = self.span;
         let fraction =
-            (along(value, self.is_log) - low) / (high - low).max(f64::MIN_POSITIVE * 1e6);
+            (to_axis_space(value, self.is_log) - low) / (high - low).max(f64::MIN_POSITIVE * 1e6);
         if fraction > 1.0 { i64::MAX } else { (fraction * self.count).floor().max(-1.0) as i64 }
     }
 }
@@ -71,7 +71,8 @@ impl Thinner {
                 summary.categories[axis].as_ref().map(|names| [0.0, names.len() as f64]);
             let span = categories.or(summary.figure.ranges()[axis]).or(summary.spans[axis]);
             // The step for 0 lies beyond the logarithms.
-            let end = |end: f64| along(if is_log && end == 0.0 { 1.0 } else { end }, is_log);
+            let end =
+                |end: f64| to_axis_space(if is_log && end == 0.0 { 1.0 } else { end }, is_log);
             GridAxis { is_log, span: span.unwrap_or_default().map(end), count }
         });
         let is_long = is_line && summary.table.row_count() > MAX_UNTHINNED;

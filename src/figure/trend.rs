@@ -1,6 +1,6 @@
 //! Fits the trend line of a series.
 
-use super::chart::{Point, Trend, along, min_max, value_at};
+use super::chart::{Point, Trend, from_axis_space, min_max, to_axis_space};
 use super::draw::numbers::format_significant;
 
 /// A least-squares line, accumulated with Welford's online algorithm.
@@ -20,7 +20,7 @@ impl LinearFit {
         if self.has_infinity || [0, 1].into_iter().any(|axis| logs[axis] && point[axis] <= 0.0) {
             return;
         }
-        let at = [0, 1].map(|axis| along(point[axis], logs[axis]));
+        let at = [0, 1].map(|axis| to_axis_space(point[axis], logs[axis]));
         let delta = [0, 1].map(|axis| at[axis] - self.means[axis]);
         self.count += 1.0;
         for axis in [0, 1] {
@@ -40,7 +40,7 @@ impl LinearFit {
         let slope = Some(self.products / self.squares[0]).filter(|slope| slope.is_finite())?;
         let end = |x: f64| {
             let y = self.means[1] + slope * (x - self.means[0]);
-            Point::at(value_at(x, logs[0]), value_at(y, logs[1]))
+            Point::at(from_axis_space(x, logs[0]), from_axis_space(y, logs[1]))
         };
         let growth = match logs {
             [false, false] => format!("slope {}", format_significant(slope)),
@@ -54,6 +54,6 @@ impl LinearFit {
             r_squared if r_squared.is_finite() => format!("{growth}, R² {r_squared:.3}"),
             _ => growth,
         };
-        Some(Trend { ends: self.span?.map(end), words })
+        Some(Trend { ends: self.span?.map(end), description: words })
     }
 }

@@ -38,7 +38,7 @@ impl Figure {
 
     /// Rejects keys that conflict with each other or with the types of the columns.
     pub(super) fn check_types(&self, is_text: impl Fn(Role) -> bool) -> Result<()> {
-        let properties = self.resolve_mark(is_text(Role::X)).nature();
+        let properties = self.resolve_mark(is_text(Role::X)).properties();
         let ([log_x, log_y], [x_range, y_range]) = (self.log_axes(), self.ranges());
         let has_categories = is_text(Role::X) || properties.is_categorical[0];
         let is_set = |key: Option<bool>| key == Some(true);

@@ -36,7 +36,11 @@ pub fn with_paths(
 }
 
 /// The built-in chart that a figure's `like` names, and its path.
-pub fn find(dir: &Path, manifest: &Manifest, like: &SqlSource) -> Result<(String, Figure)> {
+pub fn find_built_in_chart(
+    dir: &Path,
+    manifest: &Manifest,
+    like: &SqlSource,
+) -> Result<(String, Figure)> {
     let wanted = like.text.trim().replace('\\', "/").to_lowercase();
     let mut stems =
         [".svg", ".png", ".pdf"].iter().filter_map(|extension| wanted.strip_suffix(extension));
@@ -61,15 +65,16 @@ pub fn find(dir: &Path, manifest: &Manifest, like: &SqlSource) -> Result<(String
 
 /// Fills in a user-defined figure's keys from `[output]`, and from any built-in chart that `like`
 /// names. That chart's remarks are rebuilt for only the strategies that pass `where`.
-pub fn completed(
+pub fn resolve_figure(
     figure: &Figure,
     dir: &Path,
     manifest: &Manifest,
     options: QueryOptions,
 ) -> Result<Figure> {
-    let (figure, catalog) = (figure.clone().within(&manifest.output), options.catalog);
+    let (figure, catalog) =
+        (figure.clone().with_output_defaults(&manifest.output), options.catalog);
     let Some(like) = &figure.like else { return Ok(figure) };
-    let (path, mut base) = find(dir, manifest, like)?;
+    let (path, mut base) = find_built_in_chart(dir, manifest, like)?;
     let all = ExperimentResults::in_config(dir, manifest);
     let owner = all.iter().find(|it| record_path(Some(it.name()), &base.name) == path);
     if let (Some(results), Some(sql), [condition]) =
@@ -81,12 +86,12 @@ pub fn completed(
         let by = Term::parse_list([&"strategy".into()], &rows)?;
         let remaining =
             Select { filter: Some(condition), by, ..Select::default() }.run(&rows, options);
-        let remaining = remaining.map_err(|error| error.or_at(&figure.place))?.all_rows()?;
+        let remaining = remaining.map_err(|error| error.or_at(&figure.location))?.all_rows()?;
         let names: Vec<_> = remaining.iter().map(|row| row[0].to_string()).collect();
         let mut report = kind_report_for(results, catalog)?;
         report.retain_strategies(&names);
         let rebuilt = report.charts()?.into_iter().find(|chart| chart.figure.name == base.name);
         base.remarks = rebuilt.and_then(|chart| chart.figure.remarks);
     }
-    Ok(figure.over(base))
+    Ok(figure.with_defaults_from(base))
 }

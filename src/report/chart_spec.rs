@@ -1,6 +1,6 @@
 //! The type of a built-in chart, and helpers that several charts share.
 
-use crate::figure::{Expressions, Figure, marks};
+use crate::figure::{Expressions, Figure, Mark};
 use crate::table::Labels;
 
 /// For `x_reach` or `y_reach`.
@@ -47,7 +47,7 @@ impl Figure {
 
     /// A horizontal bar for each `x`, labelled with the value of `text_sql`.
     pub(super) fn labelled_bars(self, x: &str, text_sql: String) -> Self {
-        self.mark(marks::BARS).x(x).x_label("").text(text_sql)
+        self.mark(Mark::Bars).x(x).x_label("").text(text_sql)
     }
 }
 

@@ -19,7 +19,7 @@ const FAMILY_ROW_TARGET: usize = 40;
 
 /// For each experiment that `wanted` accepts by name: its assignment's summary, or else its main
 /// results. Then the first rows of the user-defined tables, and the paths of the figures.
-pub fn headline(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> Result<String> {
+pub fn console_summary(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> Result<String> {
     let mut text = String::new();
     let experiments = ExperimentResults::in_config(folder.dir(), folder.manifest());
     let catalog = Catalog::new(folder.dir(), folder.manifest(), folder.dir());

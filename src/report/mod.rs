@@ -29,10 +29,10 @@ pub mod search_tree;
 mod topic;
 mod workbook;
 
-pub use built_in::{completed, find as built_in};
+pub use built_in::{find_built_in_chart, resolve_figure};
 #[cfg(test)]
 pub use comparison::settings::ALL_GROUPS as COMPARED_KEYS;
-pub use console_summary::headline;
+pub use console_summary::console_summary;
 pub use workbook::MAX_LONG_ROWS as MAX_WORKBOOK_ROWS;
 
 use std::collections::HashSet;
@@ -42,16 +42,16 @@ use self::main_findings::MainFinding;
 use self::page::HtmlPage;
 use self::topic::Topic;
 use crate::error::Result;
-use crate::figure::{Chart, Pictures, UserFigure};
+use crate::figure::{Chart, PictureQueue, UserFigure};
 use crate::query::{AnswerCache, Catalog, Comparison, ExperimentResults};
 use crate::results::{Manifest, ReportFormat, ResultsFolder, StagingArea};
 use crate::table::UserTable;
 use crate::{classroom, console};
 
-pub const PAGE: &str = ReportFormat::Html.file_name();
+pub const HTML_FILE_NAME: &str = ReportFormat::Html.file_name();
 
 /// What the reports show.
-pub struct Contents<'a> {
+pub struct ReportInputs<'a> {
     pub dir: &'a Path,
     pub manifest: &'a Manifest,
     pub cache: &'a AnswerCache,
@@ -75,8 +75,8 @@ struct Overview {
     charts: Vec<(String, Chart)>,
 }
 
-/// Every path that [`draft`] writes for this manifest.
-pub fn paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
+/// Every path that [`stage_all`] writes for this manifest.
+pub fn output_paths(dir: &Path, manifest: &Manifest) -> Result<Vec<String>> {
     let all: Vec<_> = ExperimentResults::in_config(dir, manifest)
         .into_iter()
         .map(ExperimentResults::without_rows)
@@ -102,8 +102,12 @@ pub fn check_readable(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) -> 
 }
 
 /// Stages the charts, handouts and reports. A failure in one does not stop the others.
-pub fn draft(staging: &StagingArea, pictures: &Pictures, contents: &Contents) -> Result<()> {
-    let Contents { dir, manifest, .. } = *contents;
+pub fn stage_all(
+    staging: &StagingArea,
+    pictures: &PictureQueue,
+    contents: &ReportInputs,
+) -> Result<()> {
+    let ReportInputs { dir, manifest, .. } = *contents;
     let all = ExperimentResults::in_config(dir, manifest);
     let mut warnings: Vec<_> =
         manifest.active_experiments().flat_map(|record| record.all_warnings()).cloned().collect();

@@ -15,11 +15,11 @@ use super::kind_report::{ExperimentSection, Finding};
 use super::kinds::{kind_report_for, metric_for};
 use super::links::{self, Links};
 use super::topic::Topic;
-use super::{Contents, Overview};
+use super::{Overview, ReportInputs};
 use crate::classroom::is_assignment;
 use crate::console;
 use crate::error::{Error, Result};
-use crate::figure::{self, Drawn, Figure, Pictures, Point, UserFigure};
+use crate::figure::{self, Figure, PictureQueue, Point, RenderedFigure, UserFigure};
 use crate::query::{Catalog, Comparison, ExperimentResults, QueryMode, QueryOptions};
 use crate::results::{ChartSize, ReportFormat, StagingArea, record_path};
 
@@ -31,8 +31,8 @@ const INFINITY_CAPTION: &str = " Here ∞ means that some starts were never solv
 
 pub struct HtmlPage<'a> {
     staging: &'a StagingArea,
-    pictures: &'a Pictures<'a>,
-    contents: &'a Contents<'a>,
+    pictures: &'a PictureQueue<'a>,
+    contents: &'a ReportInputs<'a>,
     catalog: &'a Catalog<'a>,
     /// The sections so far, or `None` if no HTML report is wanted.
     body: Option<io::Result<File>>,
@@ -46,13 +46,13 @@ pub struct HtmlPage<'a> {
 impl<'a> HtmlPage<'a> {
     pub fn new(
         staging: &'a StagingArea,
-        pictures: &'a Pictures,
-        contents: &'a Contents,
+        pictures: &'a PictureQueue,
+        contents: &'a ReportInputs,
         catalog: &'a Catalog,
     ) -> Self {
         let is_wanted = contents.manifest.output.reports.contains(&ReportFormat::Html);
         let body = is_wanted.then(|| tempfile::tempfile_in(staging.folder()));
-        let Contents { dir, manifest, comparisons, .. } = *contents;
+        let ReportInputs { dir, manifest, comparisons, .. } = *contents;
         Self {
             staging,
             pictures,
@@ -71,7 +71,7 @@ impl<'a> HtmlPage<'a> {
         &mut self,
         path: String,
         figure: &Figure,
-        drawn: &Drawn,
+        drawn: &RenderedFigure,
         built_in: Option<&BuiltInChart>,
     ) -> Option<RenderedChart> {
         if self.overview.charts.len() < MAX_CHARTS_KEPT {
@@ -101,7 +101,7 @@ impl<'a> HtmlPage<'a> {
             svg: self.staging.record_error(
                 None,
                 ReportFormat::Html.file_name(),
-                fonts.portable(&drawn.svg),
+                fonts.portable_svg(&drawn.svg),
             )?,
             width,
             narrow: (width > 100.0).then(|| chart.narrow_svg(fonts)).flatten(),
@@ -114,7 +114,7 @@ impl<'a> HtmlPage<'a> {
     }
 
     /// The user did not ask for this chart, so it must not fail the run by not fitting `size`.
-    fn draw_built_in(&self, figure: &mut Figure) -> Result<Drawn> {
+    fn draw_built_in(&self, figure: &mut Figure) -> Result<RenderedFigure> {
         let points = figure.points(QueryOptions::quiet(self.catalog, QueryMode::Answer))?;
         let drawn = figure.draw(&points, self.pictures.fonts);
         if drawn.is_ok() || figure.size.is_none_or(|size| size == ChartSize::Slide) {
@@ -122,7 +122,7 @@ impl<'a> HtmlPage<'a> {
         }
         console::warn(format!(
             "{}: it does not fit the `size` under [output], so it is drawn as a slide",
-            figure.place
+            figure.location
         ));
         figure.size = None;
         figure.draw(&points, self.pictures.fonts)
@@ -138,15 +138,17 @@ impl<'a> HtmlPage<'a> {
         let rendered = |chart: &BuiltInChart| {
             let name = &chart.figure.name;
             let file = format!("{name}.{}", output.charts.first()?);
-            let mut figure = Figure::default().within(output).over(chart.figure.clone());
-            (figure.name, figure.place) = (name.clone(), record_path(experiment, name));
+            let mut figure = Figure::default()
+                .with_output_defaults(output)
+                .with_defaults_from(chart.figure.clone());
+            (figure.name, figure.location) = (name.clone(), record_path(experiment, name));
             let drawn = self.draw_built_in(&mut figure);
             let drawn = self.staging.record_error(experiment, &file, drawn)?;
             self.pictures.add(experiment, name, &figure, &drawn.svg);
             if !chart.show_in_report {
                 return None;
             }
-            self.render_chart(figure.place.clone(), &figure, &drawn, Some(chart))
+            self.render_chart(figure.location.clone(), &figure, &drawn, Some(chart))
         };
         charts.into_iter().filter_map(rendered).collect()
     }
@@ -162,7 +164,7 @@ impl<'a> HtmlPage<'a> {
     }
 
     pub fn add_sections(&mut self, topics: &[Topic]) -> Result<()> {
-        let Contents { manifest, comparisons, .. } = *self.contents;
+        let ReportInputs { manifest, comparisons, .. } = *self.contents;
         if manifest.output.draws_nothing() {
             return Ok(());
         }
@@ -185,7 +187,7 @@ impl<'a> HtmlPage<'a> {
 
     /// Adds a section for each user-defined figure and table, headed by its title or else its name.
     fn add_user_outputs(&mut self) -> Result<()> {
-        let Contents { figures, tables, .. } = *self.contents;
+        let ReportInputs { figures, tables, .. } = *self.contents;
         let headings: Vec<_> = figures
             .iter()
             .map(|user| figure_heading(&user.figure))

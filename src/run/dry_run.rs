@@ -78,9 +78,11 @@ fn format_bytes(bytes: u128) -> String {
 
 /// Prints the size of the charts and reports, and the grand total.
 fn print_total(plan: &FolderPlan, planned: &Manifest, tables: &TableBytes) -> Result<()> {
-    let paths =
-        [report::paths(&plan.user_outputs.dir, planned)?, plan.user_outputs.paths(&plan.output)]
-            .concat();
+    let paths = [
+        report::output_paths(&plan.user_outputs.dir, planned)?,
+        plan.user_outputs.paths(&plan.output),
+    ]
+    .concat();
     let count = |format: ChartFormat| {
         paths.iter().filter(|path| path.ends_with(&format!(".{format}"))).count() as u128
     };

@@ -19,7 +19,7 @@ pub struct RunPlan {
     pub(super) folder_plan: FolderPlan,
     pub(super) tasks: Vec<Task>,
     /// The experiments, tables and figures to report when the run ends.
-    pub told: HashSet<String>,
+    pub reported: HashSet<String>,
 }
 
 /// What `--only` names.
@@ -138,7 +138,7 @@ impl RunPlan {
         let overrides = overrides.to_vec();
         let folder_plan =
             FolderPlan { config, overrides, title, output, experiment_names, user_outputs, only };
-        Ok(Self { dir, tasks, folder_plan, told: reported })
+        Ok(Self { dir, tasks, folder_plan, reported })
     }
 }
 

@@ -7,9 +7,9 @@ use super::scope::{Scope, output_name};
 use super::user_outputs::{DraftedOutputs, Drafter, UserOutputs};
 use crate::console::{self, Verbosity};
 use crate::error::Result;
-use crate::figure::{self, Fonts, Pictures};
+use crate::figure::{self, Fonts, PictureQueue};
 use crate::query::{AnswerCache, comparisons};
-use crate::report::{self, Contents};
+use crate::report::{self, ReportInputs};
 use crate::results::{
     Checksum, EditPolicy, FileRecord, FileRole, Manifest, ResultsFolder, StagedFile, StagingArea,
     remove_dir_if_exists,
@@ -54,7 +54,7 @@ impl Publisher<'_> {
         let mut paths: Vec<_> = self.replaced_paths(manifest).into_iter().collect();
         paths.extend(self.user_outputs.paths(&manifest.output));
         if !matches!(self.scope, Scope::Figures { .. }) {
-            paths.extend(report::paths(&self.user_outputs.dir, manifest)?);
+            paths.extend(report::output_paths(&self.user_outputs.dir, manifest)?);
             paths.extend(
                 comparisons(&self.user_outputs.dir, manifest)
                     .iter()
@@ -84,7 +84,7 @@ impl Publisher<'_> {
         let fonts = fonts
             .and_then(|fonts| fonts.map_err(|cause| console::warn(format!("font: {cause}"))).ok())
             .unwrap_or_default();
-        let pictures = &Pictures::new(staging, &fonts);
+        let pictures = &PictureQueue::new(staging, &fonts);
         let (edits, scope) = (folder.edit_policy(), self.scope);
         let cache = &AnswerCache::new(folder.work_path("answers"));
         if edits == EditPolicy::Overwrite {
@@ -163,10 +163,18 @@ impl Publisher<'_> {
             verbosity.note("drawing charts and reports");
         }
         let DraftedOutputs { tables, figures, warnings, .. } = outputs;
-        report::draft(
+        report::stage_all(
             staging,
             pictures,
-            &Contents { dir, manifest: &manifest, cache, comparisons, tables, figures, warnings },
+            &ReportInputs {
+                dir,
+                manifest: &manifest,
+                cache,
+                comparisons,
+                tables,
+                figures,
+                warnings,
+            },
         )
     }
 }

@@ -19,12 +19,12 @@ pub fn texts(lab: &Lab, chart: &str) -> Vec<String> {
 }
 
 /// The chart's text, with wrapped lines joined up again.
-pub fn words(lab: &Lab, chart: &str) -> String {
+pub fn joined_text(lab: &Lab, chart: &str) -> String {
     texts(lab, chart).join(" ")
 }
 
 #[track_caller]
-pub fn assert_says(text: &str, phrases: &[&str]) {
+pub fn assert_contains_all(text: &str, phrases: &[&str]) {
     phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "no {phrase:?} in {text}"));
 }
 
@@ -59,16 +59,19 @@ fn charts_and_findings_say_why_the_textbook_searches_differ() {
         "ucs expands 61% more nodes than bfs only because it tests for the goal",
     ];
     let stored = ["dfs stores up to 95,499 nodes, though there are only 19,683 states"];
-    assert_says(&words(&lab, "a/expanded"), &expanded);
-    assert_says(&words(&lab, "a/effort"), &expanded);
-    assert_says(&words(&lab, "a/stored"), &stored);
-    assert_says(&prose(&lab), &[&expanded[..], &stored].concat());
+    assert_contains_all(&joined_text(&lab, "a/expanded"), &expanded);
+    assert_contains_all(&joined_text(&lab, "a/effort"), &expanded);
+    assert_contains_all(&joined_text(&lab, "a/stored"), &stored);
+    assert_contains_all(&prose(&lab), &[&expanded[..], &stored].concat());
     // A chart has three footnotes, and the report says the rest beneath it.
-    assert_eq!(words(&lab, "a/expanded").matches('•').count(), 3);
+    assert_eq!(joined_text(&lab, "a/expanded").matches('•').count(), 3);
     let page = lab.read("results/c/report.html");
     let caption =
         page.split("<figcaption>The work that").nth(1).unwrap().split('<').next().unwrap();
-    assert_says(caption, &["Cheaper need not be better", "dls goes no deeper than 18 spells"]);
+    assert_contains_all(
+        caption,
+        &["Cheaper need not be better", "dls goes no deeper than 18 spells"],
+    );
     assert_eq!(
         charts_in_report(&lab, "a"),
         ["effort", "expanded", "found_length", "starts_by_length", "stored", "tradeoff"]
@@ -80,12 +83,12 @@ fn what_is_said_of_the_goal_test_follows_the_setting() {
     let lab = run_with_charts(&format!(
         "[jewels.early]\ngoal_test = 'generate'\n{TEXTBOOK}\n[jewels.late]\ngoal_test = 'expand'\n{TEXTBOOK}"
     ));
-    let [early, late] = ["early/expanded", "late/expanded"].map(|chart| words(&lab, chart));
+    let [early, late] = ["early/expanded", "late/expanded"].map(|chart| joined_text(&lab, chart));
     assert!(early.contains("ucs expands 61% more") && !early.contains("as ids only because"));
-    assert_says(&late, &["counts exactly as ucs", "bfs = ucs", "as ids only because"]);
+    assert_contains_all(&late, &["counts exactly as ucs", "bfs = ucs", "as ids only because"]);
     assert!(!late.contains("ucs expands"));
-    assert_says(
-        &words(&lab, "jewels_comparison"),
+    assert_contains_all(
+        &joined_text(&lab, "jewels_comparison"),
         &["In early, breadth-first search tests for the goal as each child is made", "33,491,554"],
     );
     // The footnote promises this of every start, and so of every length.
@@ -111,12 +114,12 @@ fn charts_say_which_starts_were_not_solved() {
         ("short", &gave_up),
     ] {
         for chart in ["expanded", "stored", "effort", "found_length"] {
-            assert_says(&words(&lab, &format!("{experiment}/{chart}")), &[note]);
+            assert_contains_all(&joined_text(&lab, &format!("{experiment}/{chart}")), &[note]);
         }
-        assert_says(&prose(&lab), &[note]);
+        assert_contains_all(&prose(&lab), &[note]);
     }
-    assert_says(
-        &words(&lab, "jewels_comparison"),
+    assert_contains_all(
+        &joined_text(&lab, "jewels_comparison"),
         &["deep: dls (limit 6)", "solved only 7,608 of 19,683"],
     );
     assert_eq!(
@@ -131,8 +134,8 @@ fn one_pendant_is_labelled_bars() {
         "[jewels.a]\nstarts = ['DREREDEDR']\ndepth_limit = 3\n{TEXTBOOK}\n\
          [jewels.b]\nstarts = ['DREREDEDR']\nstrategies = ['bfs']"
     ));
-    assert_says(
-        &words(&lab, "a/expanded"),
+    assert_contains_all(
+        &joined_text(&lab, "a/expanded"),
         &["DREREDEDR", "182 4,112 582 89 ran out of depth 515"],
     );
     assert_eq!(charts_in_report(&lab, "a"), ["expanded", "found_length", "stored", "tradeoff"]);
@@ -149,10 +152,10 @@ fn eleven_strategies_are_each_named_where_they_are_drawn() {
     for name in SEARCHES {
         assert!(texts.iter().any(|text| text.trim_end_matches(" (limit 18)") == name), "{name}");
     }
-    assert_says(&texts.join(" "), &["may be chance"]);
-    assert_says(&prose(&lab), &["algebra has no nodes to count"]);
+    assert_contains_all(&texts.join(" "), &["may be chance"]);
+    assert_contains_all(&prose(&lab), &["algebra has no nodes to count"]);
     // Each panel has the lengths along the bottom, and not a copy of the other axis.
-    assert_says(&texts.join(" "), &["Each line has a panel", "4 6 8 10 4 6 8 10"]);
+    assert_contains_all(&texts.join(" "), &["Each line has a panel", "4 6 8 10 4 6 8 10"]);
 }
 
 #[test]
@@ -171,19 +174,22 @@ fn the_report_shows_only_dice_charts_that_tell_something() {
     assert_eq!(charts_in_report(&lab, "target"), ["difficulty_by_count"]);
     assert_eq!(charts_in_report(&lab, "set"), ["targets"]);
     assert_eq!(charts_in_report(&lab, "none"), [""; 0]);
-    assert_says(
-        &words(&lab, "counts/histograms"),
+    assert_contains_all(
+        &joined_text(&lab, "counts/histograms"),
         &["2 dice: 36 sets", "3 dice: 216 sets, mean 93.66%"],
     );
-    assert_says(
-        &words(&lab, "cards/histogram_4"),
+    assert_contains_all(
+        &joined_text(&lab, "cards/histogram_4"),
         &["make 24?", "1,362 (74.84%)", "19.54% of problems"],
     );
-    assert_says(&words(&lab, "set/targets"), &["Which targets can [1 2 3] make?"]);
+    assert_contains_all(&joined_text(&lab, "set/targets"), &["Which targets can [1 2 3] make?"]);
     for chart in
         ["difficulty_by_count", "faces", "histogram_2", "histogram_3", "histograms", "targets"]
     {
-        assert_says(&words(&lab, &format!("none/{chart}")), &["No data to show", "1 to 2%"]);
+        assert_contains_all(
+            &joined_text(&lab, &format!("none/{chart}")),
+            &["No data to show", "1 to 2%"],
+        );
     }
 }
 
@@ -195,7 +201,7 @@ fn every_uneven_target_is_named() {
         let texts = texts(&lab, &format!("{experiment}/targets"));
         let targets = column(&lab.table(&format!("{experiment}/targets")), "target");
         assert!(targets.len() >= 59 && targets.iter().all(|target| texts.contains(target)));
-        assert_says(&texts.join(" "), &["unevenly spaced"]);
+        assert_contains_all(&texts.join(" "), &["unevenly spaced"]);
     }
 }
 
@@ -205,12 +211,15 @@ fn noise_is_faded_and_named_but_a_real_pattern_is_shown() {
         "[dice.few]\ncount = 5\nsample = 30\n[dice.many]\ncount = 5\nsample = 3000",
     );
     let noise = "more than chance would explain";
-    assert_says(&words(&lab, "few/faces"), &[noise, "A typical cell rests on 5 sets"]);
-    assert_says(&words(&lab, "few/targets"), &["about 18 points"]);
-    assert_says(&prose(&lab), &[noise]);
+    assert_contains_all(
+        &joined_text(&lab, "few/faces"),
+        &[noise, "A typical cell rests on 5 sets"],
+    );
+    assert_contains_all(&joined_text(&lab, "few/targets"), &["about 18 points"]);
+    assert_contains_all(&prose(&lab), &[noise]);
     assert_eq!(charts_in_report(&lab, "few"), ["histogram_5", "targets"]);
-    assert!(!words(&lab, "few/faces").contains("colours span only"));
-    assert!(!words(&lab, "many/faces").contains(noise));
+    assert!(!joined_text(&lab, "few/faces").contains("colours span only"));
+    assert!(!joined_text(&lab, "many/faces").contains(noise));
     assert_eq!(charts_in_report(&lab, "many"), ["faces", "histogram_5", "targets"]);
 }
 
@@ -220,8 +229,14 @@ fn the_largest_experiments_give_small_charts() {
         "[dice.counts]\ncount = '1..100'\nsample = 2\nfaces = '1..2'\noperators = '+ -'\ntables = []\n\
          [dice.targets]\ncount = 4\ntargets = '1..100000'\ntables = []",
     );
-    assert_says(&words(&lab, "counts/histograms"), &["12 of 100 panels", "100 dice: 2 sets"]);
-    assert_says(&words(&lab, "targets/targets"), &["Of the 100,000 targets, only those from 1 to"]);
+    assert_contains_all(
+        &joined_text(&lab, "counts/histograms"),
+        &["12 of 100 panels", "100 dice: 2 sets"],
+    );
+    assert_contains_all(
+        &joined_text(&lab, "targets/targets"),
+        &["Of the 100,000 targets, only those from 1 to"],
+    );
     for (name, bytes) in files(&lab.path("results/c")) {
         assert!(!name.ends_with(".svg") || bytes.len() < 700_000, "{name}");
     }
@@ -234,7 +249,7 @@ fn many_experiments_are_compared_with_every_name() {
     };
     for (number, keys) in [(9, "count = '1..2'"), (20, "count = '1..2'"), (40, "count = 1")] {
         let lab = run_with_charts(&experiments(number, keys));
-        let words = words(&lab, "dice_comparison") + " ";
+        let words = joined_text(&lab, "dice_comparison") + " ";
         assert!((1..=number).all(|n| words.contains(&format!("d{n} "))), "{words}");
     }
 }
@@ -245,7 +260,7 @@ fn a_target_that_no_set_makes_has_no_colour() {
     let made = lab.table("a/targets").iter().filter(|row| row["sets_solving"] != "0").count();
     // The others are the page, the key's swatch, and the 64 steps of the scale.
     assert_eq!(lab.read("results/c/a/targets.svg").matches("<rect").count(), made + 66);
-    assert_says(&words(&lab, "a/targets"), &["no set makes it"]);
+    assert_contains_all(&joined_text(&lab, "a/targets"), &["no set makes it"]);
 }
 
 #[test]
@@ -275,7 +290,7 @@ fn a_familys_chart_suits_what_varies() {
         ("[dice.f]\ncount = '2..4'\nsample = 5\nvary = { seed = '1..3' }".into(), &["3 choices of seed"]),
     ];
     for (family, phrases) in families {
-        assert_says(&words(&run_with_charts(&family), "f/comparison"), phrases);
+        assert_contains_all(&joined_text(&run_with_charts(&family), "f/comparison"), phrases);
     }
 }
 
@@ -285,7 +300,7 @@ fn the_usual_charts_fit_a_papers_column_in_grey() {
         "size = 'column'\ngrey = true\n[dice.a]\ncount = '2..5'\n[dice.b]\n[problems.p]\ncount = 2\n[jewels.j]\nboard = '2x3'\nstrategies = ['bfs', 'ucs', 'dfs', 'dls', 'ids']",
     );
     assert!(lab.read("results/c/a/faces.svg").starts_with("<svg width=\"85mm\""));
-    assert!(!words(&lab, "j/expanded").contains("only because"));
+    assert!(!joined_text(&lab, "j/expanded").contains("only because"));
 }
 
 #[test]

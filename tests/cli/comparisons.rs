@@ -3,7 +3,7 @@
 
 use calamine::{Data, Reader, Xlsx};
 
-use crate::charts::{assert_says, texts, words};
+use crate::charts::{assert_contains_all, joined_text, texts};
 use crate::lab::*;
 
 /// `ids` gives up on 74 of these starts, and `bfs` on 2.
@@ -71,21 +71,21 @@ fn giving_up_costs_infinity_in_every_format() {
     );
     assert_eq!(answer(&lab, "duel"), "wins,ids,gap\n98,inf,inf\n");
     let note = "∞: a search gave up, which costs more than any that finished.";
-    assert_says(
+    assert_contains_all(
         &ran.out,
         &[&format!("  bfs        2,470*        ∞\n  ids            ∞         ∞\n  {note}")],
     );
-    assert_says(
+    assert_contains_all(
         &ran.out,
         &["solved  gave up", "where = \"solved_by_all\" compares like with like"],
     );
-    assert_says(
+    assert_contains_all(
         &lab.read("results/c/tables/cost.tex"),
         &[r"\textbf{2,470} &", r"$\infty$: a search gave up"],
     );
-    assert_says(&lab.read("results/c/tables/cost.md"), &["**2,470**", note]);
+    assert_contains_all(&lab.read("results/c/tables/cost.md"), &["**2,470**", note]);
     assert!(!lab.read("results/c/tables/fair.md").contains('∞'));
-    assert_says(&lab.read("results/c/report.html"), &["<td>∞</td>", note]);
+    assert_contains_all(&lab.read("results/c/report.html"), &["<td>∞</td>", note]);
     let mut book: Xlsx<_> = calamine::open_workbook(lab.path("results/c/report.xlsx")).unwrap();
     let sheet = book.worksheet_range("cost").unwrap();
     assert_eq!([&sheet[(1, 1)], &sheet[(2, 1)]], [&Data::Float(2470.0), &Data::from("∞")]);
@@ -108,7 +108,7 @@ fn giving_up_costs_infinity_in_every_format() {
 fn the_extra_columns_are_listed_but_are_not_part_of_a_star() {
     let lab = Lab::after(&format!("split_rows = 7\n{LIMITED}tables = ['starts', 'timings']"));
     let listed = lab.run("query results/c").exits(0).out;
-    assert_says(&listed, &["expanded_at_stop", "microseconds_at_stop", "solved_by_all"]);
+    assert_contains_all(&listed, &["expanded_at_stop", "microseconds_at_stop", "solved_by_all"]);
     assert_eq!(
         ask(&lab, "select sum(solved_by_all), sum(microseconds = inf) from 'p/timings'"),
         "52,76"
@@ -173,7 +173,7 @@ fn no_point_vanishes_at_infinity() {
     for (name, ticks) in [("scatter", 2), ("line", 1), ("bars", 1), ("box", 1), ("bins", 1)] {
         let chart = format!("figures/{name}");
         assert_eq!(texts(&lab, &chart).iter().filter(|it| *it == "∞").count(), ticks, "{name}");
-        assert_says(&words(&lab, &chart), &["∞: a search gave up"]);
+        assert_contains_all(&joined_text(&lab, &chart), &["∞: a search gave up"]);
     }
     let infinite = lab.table("figures/heat").into_iter().filter(|row| row["colour"] == "inf");
     let infinite = infinite.count();

@@ -1,6 +1,6 @@
 //! What each key of a figure adds to its picture and to its numbers.
 
-use crate::charts::{assert_says, texts, words};
+use crate::charts::{assert_contains_all, joined_text, texts};
 use crate::lab::*;
 
 const DICE: &str = "[dice.d]\ncount = '2..3'\n";
@@ -51,7 +51,7 @@ fn a_cumulative_line_has_the_share_of_the_rows_up_to_each_value() {
     assert_eq!(numbers(&lab, "f", "x"), [1.0, 2.0, 5.0]);
     assert_eq!(numbers(&lab, "f", "y"), [20.0, 40.0, 80.0]);
     assert_eq!(numbers(&lab, "g", "y"), [20.0, 40.0, 90.0]);
-    assert_says(&words(&lab, "figures/f"), &["Share of the rows (%)"]);
+    assert_contains_all(&joined_text(&lab, "figures/f"), &["Share of the rows (%)"]);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_trend_is_straight_on_the_figures_own_axes() {
     ] {
         let lab = configured(&format!("[figure.f]\n{rows}\n{keys}"));
         lab.run("run c.toml").exits(0);
-        assert_says(&words(&lab, "figures/f"), &[fit]);
+        assert_contains_all(&joined_text(&lab, "figures/f"), &[fit]);
     }
 }
 
@@ -118,7 +118,7 @@ fn stacks_and_shares_add_up() {
     };
     assert_eq!(rounded("f"), [14.3, 85.7, 14.3, 85.7]);
     assert_eq!(rounded("g"), [33.3, 33.3, 66.7, 66.7]);
-    assert_says(&words(&lab, "figures/g"), &["Share of the sets (%)", "90 100"]);
+    assert_contains_all(&joined_text(&lab, "figures/g"), &["Share of the sets (%)", "90 100"]);
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn names_stand_in_the_order_of_sort_then_of_labels_then_of_their_numbers() {
         ("h", "1..10 d6 1..4"),
         ("i", "d6 1..4 1..10"),
     ] {
-        assert_says(&words(&lab, &format!("figures/{name}")), &[order]);
+        assert_contains_all(&joined_text(&lab, &format!("figures/{name}")), &[order]);
     }
 }
 
@@ -175,12 +175,12 @@ fn points_are_named_coloured_and_hollow_as_asked() {
          labels = {{ ids = 'Deepening' }}\ncolours = {{ bfs = '#123456' }}\n\
          [figure.g]\nlike = 'f'\nlabels = {{}}\ntext = \"'#' || max(length)\"\nhollow = \"max(length > optimal_length) as 'wanders'\""
     ));
-    assert_says(&words(&lab, "figures/f"), &["bfs dfs Deepening"]);
+    assert_contains_all(&joined_text(&lab, "figures/f"), &["bfs dfs Deepening"]);
     assert!(
         svg(&lab, "f").contains("#123456")
             && lab.read("results/c/figures/f.csv").starts_with("x,y\n")
     );
-    assert_says(&words(&lab, "figures/g"), &["wanders", "#"]);
+    assert_contains_all(&joined_text(&lab, "figures/g"), &["wanders", "#"]);
     assert_eq!(numbers(&lab, "g", "hollow"), [0.0, 1.0, 0.0]);
 }
 
@@ -193,8 +193,8 @@ fn what_passes_the_end_of_a_range_is_cut_and_a_bar_shows_its_value() {
          [figure.narrow]\nlike = 'f'\nmark = 'bars'\nsql = 'with n(a) as (select 1 union select a + 1 from n where a < 9) select a, 1000000000 + a as b from n'",
     );
     lab.run("run c.toml").exits(0);
-    assert_says(&words(&lab, "figures/f"), &["12,345", "−50"]);
-    assert_says(&words(&lab, "figures/h"), &["12,345"]);
+    assert_contains_all(&joined_text(&lab, "figures/f"), &["12,345", "−50"]);
+    assert_contains_all(&joined_text(&lab, "figures/h"), &["12,345"]);
     assert_eq!(
         (
             count_cut_marks(&lab, "f"),
@@ -203,8 +203,8 @@ fn what_passes_the_end_of_a_range_is_cut_and_a_bar_shows_its_value() {
         ),
         (2, 1, 4)
     );
-    assert_says(
-        &words(&lab, "figures/narrow"),
+    assert_contains_all(
+        &joined_text(&lab, "figures/narrow"),
         &["1,000,000,001", "1,000,000,005", "1,000,000,009"],
     );
     assert!(count_cut_marks(&lab, "g") >= 2 && lab.table("figures/f").len() == 3);
@@ -217,8 +217,8 @@ fn colours_may_be_logarithmic() {
          colour = 'pow(100, a)'\nlog = 'colour'\ngrey = true",
     );
     // Evenly from the palest to the darkest.
-    assert_says(&svg(&lab, "f"), &["#DADADA", "#767676", "#121212"]);
-    assert_says(&words(&lab, "figures/f"), &["(log scale)"]);
+    assert_contains_all(&svg(&lab, "f"), &["#DADADA", "#767676", "#121212"]);
+    assert_contains_all(&joined_text(&lab, "figures/f"), &["(log scale)"]);
 }
 
 #[test]
@@ -264,7 +264,7 @@ fn plot_draws_every_key_as_the_run_did() {
     std::fs::remove_file(lab.path("results/c/figures/f.svg")).unwrap();
     lab.run("plot results/c").exits(0);
     assert_eq!(svg(&lab, "f"), before);
-    assert_says(&words(&lab, "figures/f"), &["Mine.", "500", "half"]);
+    assert_contains_all(&joined_text(&lab, "figures/f"), &["Mine.", "500", "half"]);
 }
 
 #[test]

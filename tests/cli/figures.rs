@@ -1,6 +1,6 @@
 //! `[figure.NAME]`: its numbers, its files, and what it will not hide.
 
-use crate::charts::{assert_says, texts, words};
+use crate::charts::{assert_contains_all, joined_text, texts};
 use crate::lab::*;
 
 const SMALL: &str =
@@ -24,7 +24,7 @@ fn the_shipped_figures_have_the_known_numbers() {
     lab.run("run c.toml").exits(0);
     let cost = figure_csv(&lab, "cost");
     assert!(cost.starts_with("strategy,x,y,low,high\n"));
-    assert_says(
+    assert_contains_all(
         &cost,
         &[
             "\nbfs,7,2021.5000,1508,3058\n",
@@ -77,8 +77,11 @@ fn what_is_left_out_is_counted() {
         "42 of 252 points, since a logarithmic",
         "30 of 252 points, as outside",
     ];
-    assert_says(&lab.run("run c.toml").exits(0).says("`nothing` names no column").err, &sentences);
-    assert_says(&words(&lab, "figures/p"), &sentences);
+    assert_contains_all(
+        &lab.run("run c.toml").exits(0).says("`nothing` names no column").err,
+        &sentences,
+    );
+    assert_contains_all(&joined_text(&lab, "figures/p"), &sentences);
     assert_eq!(lab.table("figures/p").len(), 150);
 }
 
@@ -106,12 +109,12 @@ fn every_format_has_the_stated_size_and_a_paper_has_no_title() {
     assert!(svg.starts_with(r#"<svg width="85mm" height="60mm""#));
     let mut colours = svg.split("=\"#").skip(1);
     assert!(colours.all(|rest| rest[..2] == rest[2..4] && rest[..2] == rest[4..6]));
-    assert!(!words(&lab, "figures/f").contains("against"));
+    assert!(!joined_text(&lab, "figures/f").contains("against"));
     let [png, pdf] = ["png", "pdf"]
         .map(|ending| std::fs::read(lab.path(&format!("results/c/figures/f.{ending}"))).unwrap());
     assert_eq!(resvg::tiny_skia::Pixmap::decode_png(&png).unwrap().width(), 85 * 24);
     assert_eq!(png[37..45], [b"pHYs".as_slice(), &24_000u32.to_be_bytes()].concat());
-    assert_says(
+    assert_contains_all(
         &String::from_utf8_lossy(&pdf).replace(' ', ""),
         &["/MediaBox[00240.94", "/FontFile2", "/ToUnicode"],
     );
@@ -124,11 +127,11 @@ fn a_changed_built_in_chart_speaks_only_of_what_it_shows() {
          [figure.some]\nlike = 'all'\nwhere = \"strategy <> 'ucs'\"\ntitle = 'Größe'\ny_label = ''\nlabels = {{ ids = 'Tiefe' }}\n\
          [figure.cells]\nlike = 'd/targets'\nformats = ['svg']\nsize = 'column'\nlabels = {{ 'no set makes it' = 'nie', sets_solving_pct = 'Anteil' }}"
     ));
-    assert_says(
-        &words(&lab, "figures/all"),
+    assert_contains_all(
+        &joined_text(&lab, "figures/all"),
         &["Nodes expanded against", "ucs expands", "Mean nodes"],
     );
-    let some = words(&lab, "figures/some");
+    let some = joined_text(&lab, "figures/some");
     assert!(
         some.starts_with("Größe")
             && some.contains("Tiefe")
@@ -136,7 +139,7 @@ fn a_changed_built_in_chart_speaks_only_of_what_it_shows() {
             && !some.contains("Mean"),
         "{some}"
     );
-    assert_says(&words(&lab, "figures/cells"), &["nie", "Anteil"]);
+    assert_contains_all(&joined_text(&lab, "figures/cells"), &["nie", "Anteil"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::charts::assert_says;
+use crate::charts::assert_contains_all;
 use crate::lab::*;
 use crate::reports::sheet;
 
@@ -40,8 +40,8 @@ fn the_findings_give_medians_memory_ties_and_targets_that_nothing_makes() {
         "it ends with 36 nodes stored, and bfs with",
         "92,302, 45 times as many",
     ];
-    assert_says(&main_findings, &phrases);
-    assert_says(
+    assert_contains_all(&main_findings, &phrases);
+    assert_contains_all(
         &format!("{:?}", sheet(&lab, "About")),
         &[&phrases[..], &["Sets of 3 dice", "Nodes expanded: the goal is not counted."]].concat(),
     );
@@ -52,10 +52,10 @@ fn the_findings_give_medians_memory_ties_and_targets_that_nothing_makes() {
         .collect();
     // The last two quote medians, which only that chart has.
     assert_eq!(links[3..], ["chart-j/tradeoff"; 2]);
-    assert_says(&page, &["<span class=\"set\">[5 2 6]</span>"]);
+    assert_contains_all(&page, &["<span class=\"set\">[5 2 6]</span>"]);
     let terms = ["A node is a pendant", "bfs (breadth-first) and ids (iterative deepening)"];
-    assert_says(page.split("<ol id=").next().unwrap(), &terms);
-    assert_says(&format!("{:?}", sheet(&lab, "About")[..4].to_vec()), &terms);
+    assert_contains_all(page.split("<ol id=").next().unwrap(), &terms);
+    assert_contains_all(&format!("{:?}", sheet(&lab, "About")[..4].to_vec()), &terms);
     assert!(links.iter().all(|id| page.contains(&format!("<figure class=\"chart\" id=\"{id}\""))));
 }
 
@@ -63,7 +63,7 @@ fn the_findings_give_medians_memory_ties_and_targets_that_nothing_makes() {
 fn a_cheaper_search_is_named_together_with_its_longer_solutions() {
     let lab = run_config("[jewels.j]\nsample = 200\nstrategies = ['greedy', 'astar']");
     let shortest = &lab.table("j/summary")[0]["optimal"];
-    assert_says(
+    assert_contains_all(
         &findings(&lab),
         &[
             "astar found only shortest",
@@ -91,7 +91,7 @@ fn without_the_starts_it_says_less_and_always_the_same() {
 fn a_family_says_how_large_its_change_is_and_has_one_long_sheet() {
     let lab =
         run_config("[dice.f]\ncount = 1\ntargets = '1..4'\nvary = { faces = ['1..4', '4..7'] }");
-    assert_says(
+    assert_contains_all(
         &findings(&lab),
         &["from 75.00% with faces = 1..4 to 93.75% with faces = 4..7, a gap of 18.75 points"],
     );
@@ -108,7 +108,7 @@ fn no_output_calls_a_margin_95_percent() {
         "[dice.d]\ncount = '3..4'\nsample = 30\n[dice.e]\nsample = 30\n[jewels.j]\nsample = 30",
     );
     let printed = lab.run("run c.toml").exits(0).prints("± margin").out;
-    assert_says(&lab.read("results/c/report.html"), &["margin of error"]);
+    assert_contains_all(&lab.read("results/c/report.html"), &["margin of error"]);
     let texts = files(&lab.path("results/c"))
         .into_values()
         .filter_map(|bytes| String::from_utf8(bytes).ok());
@@ -121,7 +121,7 @@ fn the_workbooks_charts_are_excels_own_over_its_cells() {
         "[jewels.j]\nboard = '2x2'\nstrategies = ['bfs', 'ids']\n[figure.f]\nfrom = 'j/summary'\nx = 'strategy'\ny = 'max_expanded'\ntitle = '=Wow! A1'\n\
          [figure.g]\nfrom = 'j/starts'\nmark = 'box'\nx = 'strategy'\ny = 'expanded'",
     );
-    assert_says(
+    assert_contains_all(
         &workbook_part(&lab, "xl/charts/chart1.xml"),
         &["<c:barChart>", "<c:f>'Chart data'!$B$3:$B$4</c:f>", "<a:t>Wow"],
     );
@@ -130,8 +130,14 @@ fn the_workbooks_charts_are_excels_own_over_its_cells() {
         [2, 3].map(|row| cells[row][1].to_string()),
         column(&lab.table("j/summary"), "max_expanded")[..]
     );
-    assert_says(&workbook_part(&lab, "xl/charts/chart2.xml"), &["<c:scatterChart>", "<c:logBase"]);
-    assert_says(&format!("{:?}", sheet(&lab, "About")), &["figures/g: Excel has no such chart"]);
+    assert_contains_all(
+        &workbook_part(&lab, "xl/charts/chart2.xml"),
+        &["<c:scatterChart>", "<c:logBase"],
+    );
+    assert_contains_all(
+        &format!("{:?}", sheet(&lab, "About")),
+        &["figures/g: Excel has no such chart"],
+    );
     assert!(workbook_part(&lab, "xl/styles.xml").contains("#,##0.0000"));
 }
 
@@ -145,7 +151,7 @@ fn findings_compare_only_like_instances() {
     let lab = run_config(&format!(
         "{all}[jewels.late]\nlike = 'all'\ngoal_test = 'expand'\n[jewels.near]\nlike = 'all'\noptimal_length = 1"
     ));
-    assert_says(
+    assert_contains_all(
         &findings(&lab),
         &[
             "For bfs, where the change is largest",
@@ -162,7 +168,7 @@ fn a_comparison_spans_its_chart_and_says_which_settings_differ() {
     lab.write("c.toml", std::fs::read(project("configs/house-rules.toml")).unwrap());
     lab.run("run c.toml").exits(0);
     let (main_findings, page) = (findings(&lab), lab.read("results/c/report.html"));
-    assert_says(
+    assert_contains_all(
         &main_findings,
         &[
             "from 69.29% in boxed to 93.66% in classroom, a gap of 24.37 points",
@@ -172,7 +178,7 @@ fn a_comparison_spans_its_chart_and_says_which_settings_differ() {
     );
     assert_eq!(page.matches("cannot make is on average").count(), 1);
     let differences = page.split("The settings that differ").nth(1).unwrap();
-    assert_says(differences.split("</table>").next().unwrap(), &[">d12*d12<", ">any<"]);
+    assert_contains_all(differences.split("</table>").next().unwrap(), &[">d12*d12<", ">any<"]);
 }
 
 #[test]
@@ -181,13 +187,13 @@ fn the_larger_change_leads_whether_in_the_share_solved_or_in_the_cost() {
         "[jewels.f]\nstrategies = ['dls', 'ids']\ntables = []\nvary = { depth_limit = [2, 12, 13] }",
     );
     let main_findings = findings(&lab);
-    assert_says(
+    assert_contains_all(
         main_findings.split("</li>").next().unwrap(),
         &[
             "from 165 of 19,683 with depth_limit = 2 to all 19,683 with depth_limit = 12 (one of 2 that tie)",
         ],
     );
-    assert_says(
+    assert_contains_all(
         &main_findings,
         &[
             "dls gave up on some starts in 1 of the 3 combinations, so its mean is not compared there.",
@@ -239,7 +245,7 @@ fn each_kind_of_finding_is_true_as_written() {
             "ids-ordered (tied with ids) holds the least",
         ),
     ] {
-        assert_says(&findings(&run_config(config)), &[expected]);
+        assert_contains_all(&findings(&run_config(config)), &[expected]);
     }
 }
 
@@ -267,7 +273,7 @@ fn no_search_is_called_cheaper_for_having_given_up() {
         !main_findings.contains("nodes expanded") && !main_findings.contains("for dls"),
         "{main_findings}"
     );
-    assert_says(
+    assert_contains_all(
         &main_findings,
         &["bfs does the least work", "dls on 222 of 243 solvable starts", "dls gave up on half"],
     );
@@ -332,7 +338,7 @@ fn the_workbook_has_every_line_of_a_figure_that_gives_each_a_panel() {
         "[dice.d]\ncount = 2\nfaces = '1..30'\n[figure.f]\nfrom = 'd/sets'\nx = 'die_2'\n\
          y = 'die_1 * die_2'\nseries = 'die_1'\nbeneath = 'die_1 + die_2'\nmark = 'line'\ntidy = true",
     );
-    assert_says(&lab.read("results/c/figures/f.svg"), &["12 of 30 panels"]);
+    assert_contains_all(&lab.read("results/c/figures/f.svg"), &["12 of 30 panels"]);
     for (chart, title) in [(1, "die_1 * die_2"), (2, "die_1 + die_2")] {
         let xml = workbook_part(&lab, &format!("xl/charts/chart{chart}.xml"));
         assert_eq!(xml.matches("<c:ser>").count(), 30, "{title}");
@@ -352,14 +358,17 @@ fn the_workbooks_charts_follow_the_figures_in_the_standards_order() {
          [figure.steps]\nfrom = 'j/starts'\nmark = 'cumulative'\nx = 'expanded'\n\
          [figure.level]\nlike = 'stacked'\nguides = [{ y = 9 }]",
     );
-    assert_says(
+    assert_contains_all(
         &workbook_part(&lab, "xl/charts/chart1.xml"),
         &["barDir val=\"bar\"", "<c:errBars>", "<c:dLbl>"],
     );
-    assert_says(&workbook_part(&lab, "xl/charts/chart3.xml"), &["grouping val=\"stacked\""]);
-    assert_says(&format!("{:?}", sheet(&lab, "Charts")), &["A band of a panel of judges."]);
-    assert_says(&format!("{:?}", sheet(&lab, "Chart data")), &["twice", "trend: slope"]);
-    assert_says(
+    assert_contains_all(
+        &workbook_part(&lab, "xl/charts/chart3.xml"),
+        &["grouping val=\"stacked\""],
+    );
+    assert_contains_all(&format!("{:?}", sheet(&lab, "Charts")), &["A band of a panel of judges."]);
+    assert_contains_all(&format!("{:?}", sheet(&lab, "Chart data")), &["twice", "trend: slope"]);
+    assert_contains_all(
         &format!("{:?}", sheet(&lab, "About")),
         &["figures/level: Excel has no such chart"],
     );
@@ -386,7 +395,7 @@ fn a_comparison_says_when_not_every_solution_is_shortest() {
         "[jewels.f]\nstrategies = ['dls', 'ids']\ntables = []\nvary = { depth_limit = [2, 11, 12] }",
     );
     let range = "runs from 726 of 19,683 with depth_limit = 12 to all 165 with depth_limit = 2.";
-    assert_says(&findings(&lab), &[&format!("For dls, {SHARE} {range}")]);
+    assert_contains_all(&findings(&lab), &[&format!("For dls, {SHARE} {range}")]);
     assert_eq!(lab.read("results/c/report.html").matches(SHARE).count(), 1);
 
     // The share is the same throughout, only one member has the search, or the starts differ.
@@ -405,7 +414,7 @@ fn a_comparison_says_when_not_every_solution_is_shortest() {
     ] {
         let text = findings(&run_config(&format!("{board}{rest}")));
         let (_, finding) = text.split_once(&format!("For dfs, {SHARE}")).expect(&text);
-        assert_says(finding.split("</li>").next().unwrap(), &[ending]);
+        assert_contains_all(finding.split("</li>").next().unwrap(), &[ending]);
     }
 
     let lab =
@@ -418,7 +427,7 @@ fn a_comparison_names_each_search_that_gave_up() {
     let lab = run_config(
         "[jewels.f]\nboard = '2x2'\nstrategies = ['bfs', 'dls']\nmethod = 'search'\ndepth_limit = 1\nvary = { max_nodes = [9, 1000, 2000] }",
     );
-    assert_says(
+    assert_contains_all(
         &findings(&lab),
         &[
             "bfs gave up on some starts in 1 of the 3 combinations and dls in 3, so their means are not compared there.",

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::charts::{assert_says, texts};
+use crate::charts::{assert_contains_all, texts};
 use crate::lab::*;
 
 const DICE: &str = "[dice.d]\ncount = '2..4'\n";
@@ -125,7 +125,7 @@ fn a_few_of_many_settings_are_still_told_apart() {
         ],
     );
     assert!(svg(&lab, "figures/lines").contains("stroke-dasharray"));
-    assert_says(&svg(&lab, "figures/bars"), &["#0072B2", "#D55E00"]);
+    assert_contains_all(&svg(&lab, "figures/bars"), &["#0072B2", "#D55E00"]);
 }
 
 #[test]
@@ -219,7 +219,10 @@ fn a_warning_says_which_value_is_missing_and_why() {
          [figure.f]\nfrom = 'j/starts'\nmark = 'points'\nx = '1'\ny = 'expanded'\nformats = ['svg']",
     );
     let ran = lab.run("run c.toml").exits(0);
-    assert_says(&ran.err, &["no value for “Nodes expanded” (a start with no solution has none)"]);
+    assert_contains_all(
+        &ran.err,
+        &["no value for “Nodes expanded” (a start with no solution has none)"],
+    );
 }
 
 #[test]
@@ -229,7 +232,7 @@ fn guides_have_a_limit() {
     };
     Lab::after(&figure(50));
     let ran = Lab::with(&figure(51)).run("run c.toml").exits(2);
-    assert_says(&ran.err, &["c.toml:10:", "at most 50 guides"]);
+    assert_contains_all(&ran.err, &["c.toml:10:", "at most 50 guides"]);
 }
 
 #[test]
@@ -265,7 +268,7 @@ fn a_pdf_spells_a_letter_with_a_combining_accent_once() {
         flate2::read::ZlibDecoder::new(&pdf[start + 8..]).read_to_end(&mut streams).unwrap();
     }
     let streams = String::from_utf8_lossy(&streams);
-    assert_says(&streams, &["> <0071>", "> <0301>", "/ActualText <FEFF00710301>"]);
+    assert_contains_all(&streams, &["> <0071>", "> <0301>", "/ActualText <FEFF00710301>"]);
     assert!(!streams.contains("> <00710301>"));
 }
 
@@ -293,9 +296,9 @@ fn the_workbook_draws_a_chart_faithfully_or_not_at_all() {
     );
     let [signed, whole, small, ..] = &native_charts(&lab)[..] else { panic!() };
     let (categories, _) = signed.split_once("<c:valAx>").unwrap();
-    assert_says(categories, &["<c:crossesAt val=\"0\"/>", "<c:tickLblPos val=\"low\"/>"]);
-    assert_says(whole, &["<c:scatterChart>", "<c:majorUnit val=\"1\"/>"]);
-    assert_says(small, &["formatCode=\"#,##0.0000\""]);
+    assert_contains_all(categories, &["<c:crossesAt val=\"0\"/>", "<c:tickLblPos val=\"low\"/>"]);
+    assert_contains_all(whole, &["<c:scatterChart>", "<c:majorUnit val=\"1\"/>"]);
+    assert_contains_all(small, &["formatCode=\"#,##0.0000\""]);
 }
 
 #[test]

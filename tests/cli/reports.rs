@@ -2,7 +2,7 @@
 
 use calamine::{Data, Reader, Xlsx};
 
-use crate::charts::assert_says;
+use crate::charts::assert_contains_all;
 use crate::lab::*;
 
 pub fn sheet(lab: &Lab, name: &str) -> Vec<Vec<Data>> {
@@ -134,7 +134,7 @@ fn charts_and_tables_link_to_all_their_files_and_only_to_those_that_exist() {
             links_in(&page, "table-t", "section"),
             "tables/t.csv tables/t-2.csv tables/t.tex tables/t.md"
         );
-        assert_says(
+        assert_contains_all(
             &links_in(&page, "experiment-d", "section"),
             &["d/summary.csv", "d/sets-2.csv"],
         );
@@ -355,7 +355,7 @@ fn a_figure_is_headed_by_its_title_and_no_two_headings_are_alike() {
         ("table-other", "", "Same (table other)"),
     ] {
         let link = format!("<a href=\"#{id}\">{heading}</a>");
-        assert_says(&page, &[&link, &format!("id=\"{id}\"><h2{class}>{heading}</h2>")]);
+        assert_contains_all(&page, &[&link, &format!("id=\"{id}\"><h2{class}>{heading}</h2>")]);
     }
-    assert_says(&lab.read("results/c/figures/titled.svg"), &["A title"]);
+    assert_contains_all(&lab.read("results/c/figures/titled.svg"), &["A title"]);
 }

@@ -1,6 +1,6 @@
 //! `timings.csv`, and the peak of memory.
 
-use crate::charts::{assert_says, words};
+use crate::charts::{assert_contains_all, joined_text};
 use crate::lab::*;
 
 #[test]
@@ -19,7 +19,10 @@ fn the_peak_is_given_for_one_pendant_and_for_a_sweep() {
         rows.iter().all(|row| row["microseconds"].parse::<f64>().unwrap() > 0.0)
             && !lab.path("results/c/j/starts.csv").exists()
     );
-    assert_says(&words(&lab, "j/timings"), &["belong to one machine", "least of three runs"]);
+    assert_contains_all(
+        &joined_text(&lab, "j/timings"),
+        &["belong to one machine", "least of three runs"],
+    );
     // The second is derived, since the real search would pass its limit.
     for limit in ["", "--max-nodes 100"] {
         let ids = lab

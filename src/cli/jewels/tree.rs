@@ -2,7 +2,7 @@
 
 use super::output::SearchResult;
 use crate::jewels::{Cell, Jewels, NodeIndex, Priority, Puzzle, SearchRecord, Side, Status, Step};
-use crate::report::search_tree::{NodeFate, SearchTree, TreeNode};
+use crate::report::search_tree::{NodeStatus, SearchTree, TreeNode};
 use crate::text::format::{pluralize, with_thousands_separators};
 
 /// No slide has room for more.
@@ -13,10 +13,10 @@ pub const MAX_DRAWN_STEPS: usize = 60;
 pub fn build_tree(result: &SearchResult, record: &SearchRecord) -> SearchTree {
     let after = |steps: usize| Snapshot { result, record, steps: &record.steps[..steps] };
     let last = after(record.steps.len());
-    let complete = last.is_complete().then(|| last.to_tree()).filter(SearchTree::fits_a_slide);
+    let complete = last.is_complete().then(|| last.to_tree()).filter(SearchTree::fits_on_slide);
     let partial = (2..=record.steps.len()).map(|steps| after(steps).to_tree());
     complete
-        .or_else(|| partial.take_while(SearchTree::fits_with_ease).last())
+        .or_else(|| partial.take_while(SearchTree::fits_comfortably).last())
         .unwrap_or_else(|| after(record.steps.len().min(1)).to_tree())
 }
 
@@ -46,7 +46,7 @@ impl Snapshot<'_> {
                 .node(0)
                 .estimate
                 .map(|_| if self.adds_depth() { "depth + estimate" } else { "estimate" }),
-            trees: self.trees(),
+            roots: self.trees(),
         }
     }
 
@@ -141,29 +141,29 @@ impl Snapshot<'_> {
                 Some(estimate) if recorded.is_kept => Some(estimate.to_string()),
                 _ => None,
             },
-            fate: step.map_or_else(
+            status: step.map_or_else(
                 || self.leaf_status(index, remaining_moves.is_some()),
-                |step| NodeFate::Expanded(step + 1),
+                |step| NodeStatus::Expanded(step + 1),
             ),
             is_on_solution: remaining_moves.is_some(),
             children: children.into_iter().map(child).collect(),
         }
     }
 
-    fn leaf_status(&self, index: NodeIndex, is_on_solution: bool) -> NodeFate {
+    fn leaf_status(&self, index: NodeIndex, is_on_solution: bool) -> NodeStatus {
         let waiting = match self.steps.last() {
             Some(step) if !self.is_complete() => &step.frontier_nodes,
             _ => &self.record.final_frontier,
         };
         if waiting.as_ref().is_some_and(|waiting| waiting.contains(&index)) {
-            NodeFate::Waiting
+            NodeStatus::Frontier
         } else if is_on_solution {
-            NodeFate::Found
+            NodeStatus::Goal
         } else if self.result.strategy.is_tree_search() {
             // It left the frontier unexpanded, and a tree search drops no repeats.
-            NodeFate::AtLimit
+            NodeStatus::AtLimit
         } else {
-            NodeFate::Repeat
+            NodeStatus::Duplicate
         }
     }
 }

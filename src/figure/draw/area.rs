@@ -1,13 +1,13 @@
 //! Points and rectangles on a page, from its top left corner.
 
-pub type At = (f64, f64);
+pub type Position = (f64, f64);
 
 /// The point at a `fraction` of a line segment.
-pub fn lerp([from, to]: [At; 2], fraction: f64) -> At {
+pub fn lerp([from, to]: [Position; 2], fraction: f64) -> Position {
     (from.0 * (1.0 - fraction) + to.0 * fraction, from.1 * (1.0 - fraction) + to.1 * fraction)
 }
 
-pub fn distance(a: At, b: At) -> f64 {
+pub fn distance(a: Position, b: Position) -> f64 {
     ((a.0 - b.0) * (a.0 - b.0) + (a.1 - b.1) * (a.1 - b.1)).sqrt()
 }
 
@@ -20,13 +20,13 @@ pub struct Area {
 }
 
 impl Area {
-    pub fn between(a: At, b: At) -> Self {
+    pub fn from_corners(a: Position, b: Position) -> Self {
         Self { left: a.0.min(b.0), top: a.1.min(b.1), right: a.0.max(b.0), bottom: a.1.max(b.1) }
     }
 
     /// The rectangle that extends `dx` to each side of a point, and `dy` above and below it.
-    pub fn round(middle: At, dx: f64, dy: f64) -> Self {
-        Self::between(middle, middle).expanded(dx, dy)
+    pub fn around(middle: Position, dx: f64, dy: f64) -> Self {
+        Self::from_corners(middle, middle).expanded(dx, dy)
     }
 
     pub fn expanded(self, dx: f64, dy: f64) -> Self {
@@ -46,23 +46,23 @@ impl Area {
         self.bottom - self.top
     }
 
-    pub fn middle(self) -> At {
+    pub fn centre(self) -> Position {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
 
     /// The corners as a closed polyline.
-    pub fn outline(self) -> [At; 5] {
+    pub fn outline(self) -> [Position; 5] {
         let Self { left, top, right, bottom } = self;
         [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
     }
 
     /// Through the middle, from left to right.
-    pub fn across(self) -> [At; 2] {
-        [(self.left, self.middle().1), (self.right, self.middle().1)]
+    pub fn midline(self) -> [Position; 2] {
+        [(self.left, self.centre().1), (self.right, self.centre().1)]
     }
 
     /// The fractions of a line segment between which it is inside (Liang–Barsky clipping).
-    pub fn clip(self, [from, to]: [At; 2]) -> Option<[f64; 2]> {
+    pub fn clip(self, [from, to]: [Position; 2]) -> Option<[f64; 2]> {
         let [mut start, mut end] = [0.0_f64, 1.0];
         let axes = [(from.0, to.0, self.left, self.right), (from.1, to.1, self.top, self.bottom)];
         for (from, to, low, high) in axes {
@@ -78,7 +78,7 @@ impl Area {
     }
 
     /// 0 for a point inside it.
-    pub fn distance_to(self, (x, y): At) -> f64 {
+    pub fn distance_to(self, (x, y): Position) -> f64 {
         distance((x, y), (x.max(self.left).min(self.right), y.max(self.top).min(self.bottom)))
     }
 

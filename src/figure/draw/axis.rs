@@ -2,8 +2,8 @@
 
 use super::canvas::{Canvas, LINE_HEIGHT};
 use super::numbers::{
-    format_decimal, format_scientific, format_tick, format_value, format_with_suffix, places_of,
-    round_step,
+    decimal_places, format_decimal, format_scientific, format_tick, format_value,
+    format_with_suffix, round_step,
 };
 use crate::figure::chart::{NumericScale, Spacing};
 
@@ -162,8 +162,8 @@ fn padded([low, high]: [f64; 2], is_exact: [bool; 2], min_margin: f64) -> [f64; 
 }
 
 fn linear(numbers: NumericScale, max_ticks: f64) -> Ticks {
-    let ends = padded(numbers.span, numbers.is_exact, if numbers.is_whole { 0.25 } else { 0.0 });
-    let min_step = if numbers.is_whole && ends[1] - ends[0] >= 1.0 { 1.0 } else { 0.0 };
+    let ends = padded(numbers.span, numbers.is_exact, if numbers.is_integer { 0.25 } else { 0.0 });
+    let min_step = if numbers.is_integer && ends[1] - ends[0] >= 1.0 { 1.0 } else { 0.0 };
     (ends, linear_ticks(ends, max_ticks, min_step))
 }
 
@@ -224,7 +224,7 @@ fn logarithmic(numbers: NumericScale, max_ticks: f64, is_slide: bool) -> Ticks {
         } else if is_slide && tick >= 1e3 {
             format_with_suffix(tick, tick, tick)
         } else {
-            format_decimal(tick, places_of(tick))
+            format_decimal(tick, decimal_places(tick))
         }
     };
     let zero = has_zero.then(|| (0.0, "0".to_owned()));

@@ -3,7 +3,7 @@
 //! The canvas records the bounds of every text and line, so that no text can overlap another or
 //! leave the page unnoticed, and no line runs through a label.
 
-use super::area::{Area, At, lerp};
+use super::area::{Area, Position, lerp};
 use super::shape::{Anchor, Shape, Stroke, Text};
 use super::svg;
 use crate::error::{Error, Result};
@@ -27,7 +27,7 @@ pub struct Canvas<'a> {
     texts: Vec<Area>,
     /// Shapes that labels must avoid.
     obstacles: Vec<Area>,
-    lines: Vec<[At; 2]>,
+    lines: Vec<[Position; 2]>,
     /// The first text that overlaps another or leaves the page.
     first_collision: Option<String>,
 }
@@ -80,14 +80,19 @@ impl Canvas<'_> {
     }
 
     fn page_area(&self) -> Area {
-        Area::between((0.0, 0.0), (self.page.width, self.page.height))
+        Area::from_corners((0.0, 0.0), (self.page.width, self.page.height))
     }
 
     pub fn rectangle(&mut self, area: Area, colour: Colour) {
         self.shapes.push(Shape::Rectangle { area, colour });
     }
 
-    pub fn polygon(&mut self, corners: impl IntoIterator<Item = At>, colour: Colour, opacity: f64) {
+    pub fn polygon(
+        &mut self,
+        corners: impl IntoIterator<Item = Position>,
+        colour: Colour,
+        opacity: f64,
+    ) {
         self.shapes.push(Shape::Polygon {
             corners: corners.into_iter().collect(),
             colour,
@@ -95,13 +100,13 @@ impl Canvas<'_> {
         });
     }
 
-    pub fn line(&mut self, points: impl IntoIterator<Item = At>, colour: Colour, width: f64) {
+    pub fn line(&mut self, points: impl IntoIterator<Item = Position>, colour: Colour, width: f64) {
         self.dashed(points, colour, width, &[]);
     }
 
     pub fn dashed(
         &mut self,
-        points: impl IntoIterator<Item = At>,
+        points: impl IntoIterator<Item = Position>,
         colour: Colour,
         width: f64,
         dashes: &'static [f64],
@@ -115,7 +120,7 @@ impl Canvas<'_> {
     /// Draws lines with a gap wherever text crosses them, including text that is written later.
     pub fn lines_behind_text(
         &mut self,
-        lines: Vec<Vec<At>>,
+        lines: Vec<Vec<Position>>,
         colour: Colour,
         width: f64,
         dashes: &'static [f64],
@@ -128,9 +133,9 @@ impl Canvas<'_> {
     }
 
     /// A filled shape with an edge.
-    pub fn shape(
+    pub fn outlined_polygon(
         &mut self,
-        corners: &[At],
+        corners: &[Position],
         fill: Colour,
         edge: Colour,
         width: f64,
@@ -140,27 +145,32 @@ impl Canvas<'_> {
         self.shapes.push(Shape::Outlined { corners: corners.to_vec(), fill, edge });
     }
 
-    pub fn marker(&mut self, pen: Pen, at: At, radius: f64, is_hollow: bool) {
-        let corners = pen.marker(at, radius);
+    pub fn marker(&mut self, pen: Pen, at: Position, radius: f64, is_hollow: bool) {
+        let corners = pen.marker_corners(at, radius);
         if is_hollow {
-            self.shape(&corners, WHITE, pen.colour, 2.0, &[]);
+            self.outlined_polygon(&corners, WHITE, pen.colour, 2.0, &[]);
         } else {
             self.polygon(corners, pen.colour, 1.0);
         }
-        self.add_obstacle(Area::round(at, radius * 1.2, radius * 1.2));
+        self.add_obstacle(Area::around(at, radius * 1.2, radius * 1.2));
     }
 
     /// Far fewer bytes than as many markers.
-    pub fn dots(&mut self, centres: impl IntoIterator<Item = At>, colour: Colour, diameter: f64) {
-        let (centres, radius): (Vec<At>, _) = (centres.into_iter().collect(), diameter / 2.0);
-        self.obstacles.extend(centres.iter().map(|&at| Area::round(at, radius, radius)));
+    pub fn dots(
+        &mut self,
+        centres: impl IntoIterator<Item = Position>,
+        colour: Colour,
+        diameter: f64,
+    ) {
+        let (centres, radius): (Vec<Position>, _) = (centres.into_iter().collect(), diameter / 2.0);
+        self.obstacles.extend(centres.iter().map(|&at| Area::around(at, radius, radius)));
         if !centres.is_empty() {
             self.shapes.push(Shape::Dots { centres, colour, diameter });
         }
     }
 
     /// The pieces of a line that touch no text.
-    fn split_around_texts(&self, line: &[At]) -> Vec<Vec<At>> {
+    fn split_around_texts(&self, line: &[Position]) -> Vec<Vec<Position>> {
         let mut pieces = vec![Vec::from(&line[..1])];
         for segment in line.windows(2).map(|pair| [pair[0], pair[1]]) {
             let mut gaps: Vec<_> = self
@@ -205,9 +215,9 @@ impl Canvas<'_> {
         };
         let (x, y) = text.position;
         if text.is_rotated {
-            Area::between((x - half, y + before), (x + half, y + before - length))
+            Area::from_corners((x - half, y + before), (x + half, y + before - length))
         } else {
-            Area::between((x - before, y - half), (x - before + length, y + half))
+            Area::from_corners((x - before, y - half), (x - before + length, y + half))
         }
     }
 
@@ -215,7 +225,7 @@ impl Canvas<'_> {
         self.page_area().contains(area) && !self.texts.iter().any(|other| other.intersects(area))
     }
 
-    pub fn crosses_text(&self, line: [At; 2]) -> bool {
+    pub fn crosses_text(&self, line: [Position; 2]) -> bool {
         self.texts.iter().any(|text| text.expanded(2.0, 1.0).clip(line).is_some())
     }
 
@@ -237,7 +247,7 @@ impl Canvas<'_> {
         self.obstacles.push(area);
     }
 
-    pub fn add_line_obstacle(&mut self, points: &[At]) {
+    pub fn add_line_obstacle(&mut self, points: &[Position]) {
         self.lines.extend(points.windows(2).map(|pair| [pair[0], pair[1]]));
     }
 

@@ -1,6 +1,6 @@
 //! A panel positioned on the page: its axes, and the mapping from data to page coordinates.
 
-use super::area::{Area, At, lerp};
+use super::area::{Area, Position, lerp};
 use super::axis::{FittedAxis, Side};
 use super::canvas::{Canvas, LINE_HEIGHT};
 use super::shape::{Anchor, Text};
@@ -46,7 +46,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Where a point would be, if the axes had no ends.
-    fn unclamped_position(&self, x: f64, y: f64) -> At {
+    fn unclamped_position(&self, x: f64, y: f64) -> Position {
         let (along, up) = if self.is_horizontal { (y, x) } else { (x, y) };
         self.position_at_fractions(
             self.bottom.unclamped_fraction(along),
@@ -55,28 +55,28 @@ impl<'a> Frame<'a> {
     }
 
     /// Where a point is, clamped to the axes.
-    pub fn position(&self, x: f64, y: f64) -> At {
+    pub fn position(&self, x: f64, y: f64) -> Position {
         let (along, up) = if self.is_horizontal { (y, x) } else { (x, y) };
         self.position_at_fractions(self.bottom.fraction(along), self.left.fraction(up))
     }
 
     /// The ends of the top of a bar. A bar at infinity has no width in data, so it takes most of
     /// its strip.
-    pub fn bar_top(&self, ends: [f64; 2], y: f64) -> [At; 2] {
+    pub fn bar_top(&self, ends: [f64; 2], y: f64) -> [Position; 2] {
         let [start, end] = ends.map(|x| self.position(x, y));
         let strip = self.bottom.strips[usize::from(ends[0] > 0.0)] * self.area.width();
         let half = if ends[0].is_infinite() { strip * 0.35 } else { 0.0 };
         [(start.0 - half, start.1), (end.0 + half, end.1)]
     }
 
-    fn position_at_fractions(&self, along: f64, up: f64) -> At {
+    fn position_at_fractions(&self, along: f64, up: f64) -> Position {
         (self.area.left + self.area.width() * along, self.area.bottom - self.area.height() * up)
     }
 
     /// Without the strips for infinity.
     fn finite_area(&self) -> Area {
         let ([left, right], [bottom, top]) = (self.bottom.finite_part(), self.left.finite_part());
-        Area::between(
+        Area::from_corners(
             self.position_at_fractions(left, bottom),
             self.position_at_fractions(right, top),
         )
@@ -97,13 +97,16 @@ impl<'a> Frame<'a> {
     }
 
     /// Where a point is, if the axes reach it.
-    pub fn visible_position(&self, point: &Point) -> Option<At> {
+    pub fn visible_position(&self, point: &Point) -> Option<Position> {
         let y = point.top()?;
         (self.panel.x.shows(point.x) && self.panel.y.shows(y)).then(|| self.position(point.x, y))
     }
 
     /// Each segment of a line through these points, and the part of it that is within the axes.
-    fn clipped_segments(&self, points: &[Point]) -> impl Iterator<Item = ([At; 2], [f64; 2])> {
+    fn clipped_segments(
+        &self,
+        points: &[Point],
+    ) -> impl Iterator<Item = ([Position; 2], [f64; 2])> {
         let position = |point: &Point| Some(self.unclamped_position(point.x, point.y?));
         points.windows(2).filter_map(move |pair| {
             let segment = [position(&pair[0])?, position(&pair[1])?];
@@ -112,8 +115,8 @@ impl<'a> Frame<'a> {
     }
 
     /// The unbroken pieces of a line that are within the axes.
-    pub fn clipped_polylines(&self, points: &[Point]) -> Vec<Vec<At>> {
-        let mut pieces: Vec<Vec<At>> = Vec::new();
+    pub fn clipped_polylines(&self, points: &[Point]) -> Vec<Vec<Position>> {
+        let mut pieces: Vec<Vec<Position>> = Vec::new();
         for (segment, part) in self.clipped_segments(points) {
             let [from, to] = part.map(|fraction| lerp(segment, fraction));
             match pieces.last_mut() {
@@ -143,10 +146,10 @@ impl<'a> Frame<'a> {
 
     /// Draws a break mark between two values of `x`, if `y` is out of range.
     pub fn mark_if_cut(&self, canvas: &mut Canvas, [start, end]: [f64; 2], y: f64) {
-        if !self.panel.y.holds(y) {
+        if !self.panel.y.contains(y) {
             // What reaches infinity is cut where the scale ends.
             let [a, b] = [start, end].map(|x| self.position(x, y.clamp(f64::MIN, f64::MAX)));
-            let (edge, middle) = (lerp([a, b], 0.5), self.area.middle());
+            let (edge, middle) = (lerp([a, b], 0.5), self.area.centre());
             let inward = if self.is_horizontal { (middle.0, edge.1) } else { (edge.0, middle.1) };
             draw_cut(
                 canvas,
@@ -169,7 +172,7 @@ impl<'a> Frame<'a> {
         let (across, down) = if self.is_horizontal { (0.0, 6.0) } else { (6.0, 0.0) };
         for y in band {
             let end = self.position(x, y);
-            if self.panel.y.holds(y) {
+            if self.panel.y.contains(y) {
                 canvas.line(
                     [(end.0 - across, end.1 - down), (end.0 + across, end.1 + down)],
                     colour,
@@ -192,7 +195,7 @@ impl<'a> Frame<'a> {
     pub fn slots(&self, max_width: f64) -> Vec<(&'a Point, Pen, [f64; 2])> {
         let all = &self.panel.series;
         let count = if self.has_grouped_series() { all.len() } else { 1 };
-        let names = self.panel.x.names().map_or(1, <[String]>::len);
+        let names = self.panel.x.categories().map_or(1, <[String]>::len);
         let width = (0.26 * (names * count) as f64).min(max_width);
         let mut slots = Vec::new();
         for (index, series) in all.iter().enumerate() {
@@ -208,7 +211,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Each tick's position on the page, and its label.
-    fn ticks(&self, side: Side) -> impl Iterator<Item = (At, &[String])> {
+    fn ticks(&self, side: Side) -> impl Iterator<Item = (Position, &[String])> {
         let Area { left, bottom, .. } = self.area;
         let axis = if side == Side::Left { &self.left } else { &self.bottom };
         axis.ticks.iter().map(move |(value, lines)| match side {
@@ -222,7 +225,7 @@ impl<'a> Frame<'a> {
     fn draw_grid(&self, canvas: &mut Canvas) {
         let has_x = !self.chart.form().has_height()
             || self.is_horizontal && self.panel.y.is_log() && !self.has_grouped_series();
-        let has_y = self.panel.y.names().is_none();
+        let has_y = self.panel.y.categories().is_none();
         let [has_bottom, has_left] =
             if self.is_horizontal { [has_y, has_x] } else { [has_x, has_y] };
         let mut lines = Vec::new();
@@ -237,7 +240,7 @@ impl<'a> Frame<'a> {
 
     fn draw_axes(&self, canvas: &mut Canvas) {
         let Area { left, top, right, bottom } = self.area;
-        match self.panel.y.names() {
+        match self.panel.y.categories() {
             Some(_) => canvas.line(self.area.outline(), SOFT_INK, 2.0),
             None => canvas.line([(left, top), (left, bottom), (right, bottom)], SOFT_INK, 2.0),
         }
@@ -262,7 +265,7 @@ impl<'a> Frame<'a> {
 
 /// A break mark: two slanting strokes with a gap between them, across the line from `inward` to
 /// `edge`.
-fn draw_cut(canvas: &mut Canvas, edge: At, inward: At, half_width: f64) {
+fn draw_cut(canvas: &mut Canvas, edge: Position, inward: Position, half_width: f64) {
     let length = libm::hypot(inward.0 - edge.0, inward.1 - edge.1).max(1e-9);
     let (x, y) = ((inward.0 - edge.0) / length, (inward.1 - edge.1) / length);
     let stroke = |depth: f64| {

@@ -1,6 +1,6 @@
 //! Places labels inside a plot, clear of its lines, its shapes and each other.
 
-use super::area::{Area, At, distance, lerp};
+use super::area::{Area, Position, distance, lerp};
 use super::canvas::Canvas;
 use super::frame::Frame;
 use super::shape::Text;
@@ -8,7 +8,7 @@ use crate::figure::chart::Point;
 use crate::figure::style::SOFT_INK;
 
 /// To the right, the left, above, below, and then the corners.
-const SIDES: [At; 8] =
+const SIDES: [Position; 8] =
     [(1., 0.), (-1., 0.), (0., -1.), (0., 1.), (1., -1.), (-1., -1.), (1., 1.), (-1., 1.)];
 /// The lengths to try for the thin line that ties a label to its point.
 const LEADER_LENGTHS: [f64; 5] = [0.0, 22.0, 48.0, 80.0, 120.0];
@@ -34,18 +34,18 @@ impl Frame<'_> {
         for size in canvas.page.text_sizes().filter(|&size| size <= largest) {
             let all = labelled
                 .clone()
-                .map(|(label, point, anchor)| text(canvas, &label.words, point, anchor, size));
+                .map(|(label, point, anchor)| text(canvas, &label.text, point, anchor, size));
             if all.collect::<Option<_>>().is_some_and(|all| canvas.write_if_clear(all)) {
                 return;
             }
         }
-        let needed = labelled.filter(|(label, ..)| label.is_needed);
+        let needed = labelled.filter(|(label, ..)| label.is_required);
         for (number, (label, point, anchor)) in needed.enumerate() {
-            let text = text(canvas, &label.words, point, anchor, canvas.page.small_text_size(19.0));
+            let text = text(canvas, &label.text, point, anchor, canvas.page.small_text_size(19.0));
             if number >= MAX_PLACED_LABELS
                 || !text.is_some_and(|text| canvas.write_if_clear(vec![text]))
             {
-                canvas.unplaced_labels.push(label.words.clone());
+                canvas.unplaced_labels.push(label.text.clone());
             }
         }
     }
@@ -55,41 +55,47 @@ impl Frame<'_> {
     pub fn write_beside_points(&self, canvas: &mut Canvas) {
         let placed =
             self.panel.points().filter_map(|point| Some((point, self.visible_position(point)?)));
-        let all: Vec<At> = placed.clone().map(|(_, at)| at).collect();
+        let all: Vec<Position> = placed.clone().map(|(_, at)| at).collect();
         let mut pending: Vec<_> =
             placed.filter_map(|(point, at)| Some((point.label.as_ref()?, at))).collect();
         let skipped = pending.split_off(pending.len().min(MAX_PLACED_LABELS));
         for leader in LEADER_LENGTHS {
             pending.retain(|&(label, at)| {
-                let text = Text::new(&label.words, canvas.page.small_text_size(21.0), at);
+                let text = Text::new(&label.text, canvas.page.small_text_size(21.0), at);
                 !self.write_for_point(canvas, &text, leader, &all)
             });
         }
-        let needed = pending.into_iter().chain(skipped).filter(|(label, _)| label.is_needed);
-        canvas.unplaced_labels.extend(needed.map(|(label, _)| label.words.clone()));
+        let needed = pending.into_iter().chain(skipped).filter(|(label, _)| label.is_required);
+        canvas.unplaced_labels.extend(needed.map(|(label, _)| label.text.clone()));
     }
 
     /// Tries each side of the point where `text` is, at the end of a `leader` of this length.
-    fn write_for_point(&self, canvas: &mut Canvas, text: &Text, leader: f64, all: &[At]) -> bool {
+    fn write_for_point(
+        &self,
+        canvas: &mut Canvas,
+        text: &Text,
+        leader: f64,
+        all: &[Position],
+    ) -> bool {
         let (point, radius) = (text.position, canvas.page.marker_radius * 1.2);
         let offset = canvas.page.marker_radius * 2.2;
         let reach = 2.0 * (offset + leader + canvas.bounds(text).width() + text.size);
-        let around = Area::round(point, reach, reach);
+        let around = Area::around(point, reach, reach);
         // No label could tell apart points that coincide.
-        let is_other = |at: &At| around.distance_to(*at) == 0.0 && distance(point, *at) > 1.0;
-        let others: Vec<At> = all.iter().copied().filter(is_other).collect();
+        let is_other = |at: &Position| around.distance_to(*at) == 0.0 && distance(point, *at) > 1.0;
+        let others: Vec<Position> = all.iter().copied().filter(is_other).collect();
         SIDES.iter().any(|&side| {
             let (text, corner) = beside(canvas, text, side, offset + leader);
             let bounds = canvas.bounds(&text);
             let line = [lerp([point, corner], offset * 0.6 / (offset + leader)), corner];
-            let misleads = |&other: &At| {
+            let misleads = |&other: &Position| {
                 let gap = bounds.distance_to(other);
                 if leader == 0.0 {
                     // Glyphs do not fill their bounds, so allow this much extra distance.
                     gap < offset + text.size * 0.4
-                        || distance(bounds.middle(), other) < distance(bounds.middle(), point)
+                        || distance(bounds.centre(), other) < distance(bounds.centre(), point)
                 } else {
-                    let is_crossed = Area::round(other, radius, radius).clip(line).is_some();
+                    let is_crossed = Area::around(other, radius, radius).clip(line).is_some();
                     gap < offset || is_crossed && distance(point, other) > offset
                 }
             };
@@ -129,7 +135,7 @@ impl Frame<'_> {
 }
 
 /// The text moved to one side of its position, and its nearest point, which is `offset` from there.
-fn beside(canvas: &Canvas, text: &Text, (across, down): At, offset: f64) -> (Text, At) {
+fn beside(canvas: &Canvas, text: &Text, (across, down): Position, offset: f64) -> (Text, Position) {
     let offset = if across * down == 0.0 { offset } else { offset * 0.75 };
     let corner = (text.position.0 + across * offset, text.position.1 + down * offset);
     let (bounds, mut moved) = (canvas.bounds(text), text.clone());

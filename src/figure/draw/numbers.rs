@@ -18,7 +18,7 @@ fn exponent_of(number: f64) -> f64 {
 }
 
 /// The decimal places that a round `step` has.
-pub fn places_of(step: f64) -> usize {
+pub fn decimal_places(step: f64) -> usize {
     (-exponent_of(step)).clamp(0.0, 15.0) as usize
 }
 
@@ -28,7 +28,7 @@ pub(super) fn format_tick(tick: f64, step: f64, largest: f64) -> String {
         _ if tick == 0.0 => "0".into(),
         ..1e-4 | 1e15.. => format_scientific(tick, step),
         1e5.. if step * 1e3 >= largest => format_with_suffix(tick, step, largest),
-        _ => format_decimal(tick, places_of(step)),
+        _ => format_decimal(tick, decimal_places(step)),
     }
 }
 
@@ -44,7 +44,7 @@ pub fn format_value(value: f64, decimals: usize) -> String {
             format_scientific(value, value / 100.0)
         }
         size if size >= 1e4 || size.fract() == 0.0 => format_decimal(value, 0),
-        size @ ..0.1 => format_decimal(value, places_of(size) + 1),
+        size @ ..0.1 => format_decimal(value, decimal_places(size) + 1),
         _ => format_decimal(value, decimals),
     }
 }
@@ -52,7 +52,7 @@ pub fn format_value(value: f64, decimals: usize) -> String {
 /// Three significant digits, or all those before the decimal point.
 pub fn format_significant(value: f64) -> String {
     match value.abs() {
-        size @ 1e-4..1e15 => format_decimal(value, places_of(size / 100.0)),
+        size @ 1e-4..1e15 => format_decimal(value, decimal_places(size / 100.0)),
         _ => format_value(value, 0),
     }
 }
@@ -61,7 +61,7 @@ pub fn format_significant(value: f64) -> String {
 pub(super) fn format_with_suffix(number: f64, step: f64, largest: f64) -> String {
     let thousands = (exponent_of(largest) / 3.0).floor().clamp(1.0, 4.0);
     let unit = libm::pow(1e3, thousands);
-    format_decimal(number / unit, places_of(step / unit))
+    format_decimal(number / unit, decimal_places(step / unit))
         + ["k", "M", "B", "T"][thousands as usize - 1]
 }
 
@@ -73,7 +73,7 @@ pub(super) fn format_scientific(number: f64, step: f64) -> String {
         c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻')
     };
     let raised: String = (power as i32).to_string().chars().map(raise).collect();
-    match format_decimal(number / unit, places_of(step / unit)).as_str() {
+    match format_decimal(number / unit, decimal_places(step / unit)).as_str() {
         "1" => format!("10{raised}"),
         times => format!("{times}×10{raised}"),
     }

@@ -1,6 +1,6 @@
 //! What a picture is made of, as plain data.
 
-use super::area::{Area, At};
+use super::area::{Area, Position};
 use crate::figure::style::{Colour, INK};
 
 pub enum Shape {
@@ -9,22 +9,22 @@ pub enum Shape {
         colour: Colour,
     },
     Polygon {
-        corners: Vec<At>,
+        corners: Vec<Position>,
         colour: Colour,
         opacity: f64,
     },
     /// A filled shape with an edge.
     Outlined {
-        corners: Vec<At>,
+        corners: Vec<Position>,
         fill: Colour,
         edge: Stroke,
     },
     Lines {
-        pieces: Vec<Vec<At>>,
+        pieces: Vec<Vec<Position>>,
         stroke: Stroke,
     },
     Dots {
-        centres: Vec<At>,
+        centres: Vec<Position>,
         colour: Colour,
         diameter: f64,
     },
@@ -51,7 +51,7 @@ pub enum Anchor {
 pub struct Text {
     pub content: String,
     pub size: f64,
-    pub position: At,
+    pub position: Position,
     pub(super) anchor: Anchor,
     pub(super) colour: Colour,
     /// Whether it runs from the bottom upward.
@@ -59,7 +59,7 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(content: &str, size: f64, position: At) -> Self {
+    pub fn new(content: &str, size: f64, position: Position) -> Self {
         Self {
             content: super::wrap::printable(content),
             size,

@@ -15,7 +15,7 @@ use plotters_backend::{
     FontTransform,
 };
 
-use super::area::At;
+use super::area::Position;
 use super::shape::{Anchor, Shape, Stroke};
 use crate::figure::font::{FALLBACK_FAMILY, FAMILY, Fonts};
 use crate::figure::page::{Page, SVG_SCALE};
@@ -70,18 +70,18 @@ pub fn render(shapes: &[Shape], page: Page, fonts: &Fonts) -> String {
     std::mem::take(&mut backend.borrow_mut().svg) + "</svg>\n"
 }
 
-fn to_svg_units((x, y): At) -> BackendCoord {
+fn to_svg_units((x, y): Position) -> BackendCoord {
     ((x * SVG_SCALE).round() as i32, (y * SVG_SCALE).round() as i32)
 }
 
-fn line_path_data(points: &[At]) -> String {
+fn line_path_data(points: &[Position]) -> String {
     let mut points: Vec<_> = points.iter().copied().map(to_svg_units).collect();
     points.dedup();
     "M".to_owned() + &points.iter().map(|(x, y)| format!("{x} {y} ")).collect::<String>()
 }
 
 /// Each dot is a very short stroke, positioned relative to the previous one to save bytes.
-fn dot_path_data(centres: &[At]) -> String {
+fn dot_path_data(centres: &[Position]) -> String {
     let mut centres: Vec<_> = centres.iter().copied().map(to_svg_units).collect();
     centres.sort_by_key(|&(x, y)| (y / 32, x));
     let mut last = (0, 0);

@@ -43,11 +43,11 @@ impl Geometry for Bars {
         let mut together = Vec::new();
         for (point, pen, slot) in frame.slots(WIDTH) {
             let Some(label) = &point.label else { continue };
-            let bar = Area::between(
+            let bar = Area::from_corners(
                 frame.position(slot[0], point.base),
                 frame.position(slot[1], point.top().unwrap_or(0.0)),
             );
-            let text = Text::new(&label.words, canvas.page.small_text_size(21.0), bar.middle());
+            let text = Text::new(&label.text, canvas.page.small_text_size(21.0), bar.centre());
             let inside = text.clone().coloured(text_colour_on(if point.is_hollow {
                 WHITE
             } else {
@@ -64,8 +64,8 @@ impl Geometry for Bars {
                 together.push((point, slot));
                 true
             };
-            if label.is_needed && !is_written {
-                canvas.unplaced_labels.push(label.words.clone());
+            if label.is_required && !is_written {
+                canvas.unplaced_labels.push(label.text.clone());
             }
         }
         frame.write_together(canvas, &together, |_, point, slot, text| {
@@ -75,7 +75,7 @@ impl Geometry for Bars {
 
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
         if chart.panels[0].y.is_log() {
-            canvas.marker(series.pen, area.middle(), canvas.page.marker_radius * 1.1, false);
+            canvas.marker(series.pen, area.centre(), canvas.page.marker_radius * 1.1, false);
         } else {
             canvas.rectangle(area, series.pen.colour);
         }
@@ -100,8 +100,8 @@ pub fn label_bars(chart: &mut Chart, shows_values: bool) {
                 };
                 let is_last = y != 0.0 && !original.points().any(stands_on_it);
                 let words = match (format_value(top, decimals), point.label.take()) {
-                    (value, Some(label)) if label.words.contains(&value) => label.words,
-                    (value, Some(label)) => format!("{value} ({})", label.words),
+                    (value, Some(label)) if label.text.contains(&value) => label.text,
+                    (value, Some(label)) => format!("{value} ({})", label.text),
                     (value, None) => value,
                 };
                 point.label = is_last.then(|| Label::required(words));
@@ -125,7 +125,7 @@ fn draw_bar(canvas: &mut Canvas, frame: &Frame, point: &Point, pen: Pen, [start,
     let y = point.y.unwrap_or(0.0);
     let [[foot, _], [_, head]] =
         [point.base, point.base + y].map(|y| frame.bar_top([start, end], y));
-    let mut bar = Area::between(foot, head);
+    let mut bar = Area::from_corners(foot, head);
     // Leave a gap to the next bar if there is room, and keep even a tiny value visible.
     let breadth = if frame.is_horizontal { bar.height() } else { bar.width() };
     let gap = if breadth > 8.0 { 0.75 } else { -0.25 };

@@ -14,7 +14,7 @@ pub struct Boxes;
 impl Geometry for Boxes {
     fn complete_terms(&self, terms: &mut Terms) -> Result<()> {
         terms.reject_aggregates()?;
-        let y = terms.needed(Role::Y)?;
+        let y = terms.required(Role::Y)?;
         let (counted, times) = match terms.weight {
             Some(_) => ("if(times > 0, it, null)", ", times"),
             None => ("it", ""),
@@ -44,7 +44,7 @@ impl Geometry for Boxes {
             let (fill, edge) = box_colours(canvas, pen.colour);
             let [start, end] = [start + (end - start) * 0.08, end - (end - start) * 0.08];
             frame.draw_whisker(canvas, start.midpoint(end), point.band, edge);
-            let area = Area::between(frame.position(start, q1), frame.position(end, q3));
+            let area = Area::from_corners(frame.position(start, q1), frame.position(end, q3));
             canvas.rectangle(area, fill);
             canvas.line(area.outline(), edge, 2.0);
             canvas.add_obstacle(area);

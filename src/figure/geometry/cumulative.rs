@@ -6,7 +6,7 @@ use super::Geometry;
 use super::line::Line;
 use crate::error::Result;
 use crate::figure::Figure;
-use crate::figure::chart::{About, Chart, Point, Series};
+use crate::figure::chart::{Chart, NoteTopic, Point, Series};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
@@ -96,7 +96,7 @@ impl Geometry for Cumulative {
         let lines = chart.panels.iter().flat_map(|panel| &panel.series);
         if lines.filter_map(|line| line.points.last()?.y).any(|end| end < 100.0 - 1e-9) {
             let note = "What a line lacks of 100% was not solved, or has no value.";
-            chart.notes.push(About::Numbers.note(note));
+            chart.notes.push(NoteTopic::Numbers.note(note));
         }
     }
 

@@ -6,7 +6,7 @@ use crate::figure::chart::{Chart, Label, NumericScale, Point, Series, Spacing};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
-use crate::figure::draw::numbers::{format_decimal, format_value, places_of};
+use crate::figure::draw::numbers::{decimal_places, format_decimal, format_value};
 use crate::figure::style::{Colour, WHITE, text_colour_on};
 use crate::figure::terms::{Role, Terms};
 use crate::query::infinity_sign;
@@ -18,7 +18,7 @@ pub struct Heat;
 
 impl Geometry for Heat {
     fn complete_terms(&self, terms: &mut Terms) -> Result<()> {
-        terms.needed(Role::Y)?;
+        terms.required(Role::Y)?;
         let count = terms.count()?;
         terms.roles.entry(Role::Colour).or_insert(count);
         Ok(())
@@ -36,7 +36,7 @@ impl Geometry for Heat {
         for point in chart.points_mut() {
             if let Some(sign) = point.colour_value.and_then(infinity_sign) {
                 point.label =
-                    Some(Label::required(point.label.take().map_or(sign.into(), |it| it.words)));
+                    Some(Label::required(point.label.take().map_or(sign.into(), |it| it.text)));
             }
         }
     }
@@ -59,7 +59,7 @@ impl Geometry for Heat {
             canvas,
             &cells.collect::<Vec<_>>(),
             |canvas, _, (area, colour), mut text| {
-                text.position = area.middle();
+                text.position = area.centre();
                 canvas.fits_in(&text, area).then(|| text.coloured(text_colour_on(colour)))
             },
         );
@@ -73,7 +73,7 @@ fn cell(frame: &Frame, point: &Point) -> Option<(Area, Colour)> {
     let colour =
         frame.chart.colour_scale.as_ref()?.colour(point.colour_value?, frame.chart.page.is_grey);
     Some((
-        Area::between(frame.position(x - 0.5, y - 0.5), frame.position(x + 0.5, y + 0.5)),
+        Area::from_corners(frame.position(x - 0.5, y - 0.5), frame.position(x + 0.5, y + 0.5)),
         colour,
     ))
 }
@@ -84,7 +84,7 @@ fn format_cell(scale: NumericScale, value: f64) -> String {
     if high - low < 1e-6 || value.abs() >= 1e15 || scale.spacing != Spacing::Linear {
         return format_value(value, if value.abs() < 100.0 { 2 } else { 0 });
     }
-    let decimals = if scale.is_whole { 0 } else { places_of((high - low) / 25.0) };
+    let decimals = if scale.is_integer { 0 } else { decimal_places((high - low) / 25.0) };
     let unit = libm::pow(10.0, -(decimals as f64));
     match value {
         _ if value > 0.0 && value < unit / 2.0 => format!("<{}", format_decimal(unit, decimals)),

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use super::Geometry;
 use super::bars::{Bars, label_bars};
 use crate::error::Result;
-use crate::figure::chart::{Chart, Point, Series, along, min_max, value_at};
+use crate::figure::chart::{Chart, Point, Series, from_axis_space, min_max, to_axis_space};
 use crate::figure::draw::area::Area;
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
@@ -53,7 +53,7 @@ impl Geometry for Histogram {
             let number = value.number().filter(|&x| x.abs() < 1e300 && (x > 0.0 || !is_log))?;
             let is_kept =
                 figure.ranges()[0].is_none_or(|[low, high]| (low..=high).contains(&number));
-            is_kept.then(|| along(number, is_log))
+            is_kept.then(|| to_axis_space(number, is_log))
         };
         let (mut values, mut rows) = (Vec::new(), 0.0);
         counts.for_each_row(|cells| {
@@ -64,7 +64,7 @@ impl Geometry for Histogram {
         values.sort_by(f64::total_cmp);
         values.dedup();
         let max_bins = figure.bins.map_or((2.0 * f64::sqrt(rows)).clamp(10.0, MAX_BINS), f64::from);
-        let bins = match terms.needed(Role::X)?.bin_width() {
+        let bins = match terms.required(Role::X)?.bin_width() {
             Some(width) if !is_log => {
                 Bins { start: 0.0, end: f64::INFINITY, width, slack: width / 2e6 }
             }
@@ -104,7 +104,7 @@ impl Geometry for Histogram {
                     let middle = if INFINITE_BINS.contains(&bin) {
                         bin as f64 * f64::INFINITY
                     } else {
-                        value_at(bins.middle(bin), is_log)
+                        from_axis_space(bins.middle(bin), is_log)
                     };
                     table.add(&[&keys[..], &[middle, total].map(Value::from_f64)].concat())?;
                 }
@@ -127,7 +127,7 @@ impl Geometry for Histogram {
         let points = panels.iter_mut().flatten().flat_map(|series| &mut series.points);
         let (infinite, points): (Vec<_>, Vec<_>) = points.partition(|point| point.x.is_infinite());
         infinite.into_iter().for_each(|point| point.edges = Some([point.x; 2]));
-        let mut all: Vec<_> = points.iter().map(|point| along(point.x, is_log)).collect();
+        let mut all: Vec<_> = points.iter().map(|point| to_axis_space(point.x, is_log)).collect();
         all.sort_by(f64::total_cmp);
         all.dedup();
         let (mut width, last_width) = widths(&all);
@@ -139,9 +139,10 @@ impl Geometry for Histogram {
             width = width.min((high - low) / 10.0);
         }
         for point in points {
-            let is_last = all.last() == Some(&along(point.x, is_log));
+            let is_last = all.last() == Some(&to_axis_space(point.x, is_log));
             let width = if is_last { last_width.min(width) } else { width };
-            let edge = |side: f64| value_at(along(point.x, is_log) + side * width, is_log);
+            let edge =
+                |side: f64| from_axis_space(to_axis_space(point.x, is_log) + side * width, is_log);
             point.edges = Some([-0.5, 0.5].map(edge));
         }
     }

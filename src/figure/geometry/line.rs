@@ -2,7 +2,7 @@
 
 use super::Geometry;
 use crate::figure::chart::{Chart, Label, Point, Series};
-use crate::figure::draw::area::{Area, At};
+use crate::figure::draw::area::{Area, Position};
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::frame::Frame;
 use crate::figure::draw::numbers::format_value;
@@ -17,7 +17,7 @@ pub struct Line;
 
 impl Geometry for Line {
     fn add_labels(&self, chart: &mut Chart) {
-        let has_categories = chart.panels.iter().all(|panel| panel.x.names().is_some());
+        let has_categories = chart.panels.iter().all(|panel| panel.x.categories().is_some());
         if has_categories && chart.has_room_for_values(MAX_VALUES) {
             for point in chart.points_mut().filter(|point| point.label.is_none()) {
                 point.label = point.y.map(|y| Label::optional(format_value(y, 2)));
@@ -48,17 +48,18 @@ impl Geometry for Line {
             return canvas.rectangle(area, pen.colour);
         }
         if chart.is_ordered {
-            canvas.dashed(area.across(), pen.colour, page.line_width, pen.dashes);
+            canvas.dashed(area.midline(), pen.colour, page.line_width, pen.dashes);
         }
-        if chart.mark.nature().has_markers {
-            canvas.marker(pen, area.middle(), page.marker_radius, false);
+        if chart.mark.properties().has_markers {
+            canvas.marker(pen, area.centre(), page.marker_radius, false);
         }
     }
 }
 
 /// Splits a line at missing and infinite points, and everywhere if `x` has no order.
 fn unbroken_runs<'s>(frame: &Frame, series: &'s Series) -> impl Iterator<Item = &'s [Point]> {
-    let (has_categories, is_ordered) = (frame.panel.x.names().is_some(), frame.chart.is_ordered);
+    let (has_categories, is_ordered) =
+        (frame.panel.x.categories().is_some(), frame.chart.is_ordered);
     let is_shown = |point: &Point| {
         point.y_values().next().is_some()
             && point.x.is_finite()
@@ -80,14 +81,14 @@ fn draw_band(canvas: &mut Canvas, frame: &Frame, series: &Series) {
         4.. => 0.11,
         _ => 0.18,
     };
-    let lacks_band = |point: &Point| point.band.is_none() || !frame.panel.x.holds(point.x);
+    let lacks_band = |point: &Point| point.band.is_none() || !frame.panel.x.contains(point.x);
     for points in unbroken_runs(frame, series).flat_map(|points| points.split(lacks_band)) {
         let edge = |end: usize| {
             points.iter().filter_map(move |point| Some(frame.position(point.x, point.band?[end])))
         };
         let mut corners: Vec<_> = edge(0).chain(edge(1).rev()).collect();
         if let [(x, low), (_, high)] = corners[..] {
-            corners = Area::between((x - 12.0, low), (x + 12.0, high)).outline().into();
+            corners = Area::from_corners((x - 12.0, low), (x + 12.0, high)).outline().into();
         }
         if !corners.is_empty() {
             canvas.polygon(corners, series.pen.colour, opacity);
@@ -97,18 +98,19 @@ fn draw_band(canvas: &mut Canvas, frame: &Frame, series: &Series) {
 
 /// A line with very many points marks only some.
 fn draw_line(canvas: &mut Canvas, frame: &Frame, series: &Series) {
-    let (pen, page, has_markers) = (series.pen, canvas.page, frame.chart.mark.nature().has_markers);
+    let (pen, page, has_markers) =
+        (series.pen, canvas.page, frame.chart.mark.properties().has_markers);
     let is_dense =
         has_markers && series.points.len() as f64 > frame.area.width() / page.marker_radius;
     let width = if is_dense { page.line_width * 0.7 } else { page.line_width };
-    let is_apart = |a: At, b: At| {
+    let is_apart = |a: Position, b: Position| {
         if is_dense {
             (a.0 - b.0).abs() >= page.marker_radius * 16.0
         } else {
             (a.0 - b.0).abs().max((a.1 - b.1).abs()) >= page.marker_radius * 2.6
         }
     };
-    let mut marked: Option<At> = None;
+    let mut marked: Option<Position> = None;
     for points in unbroken_runs(frame, series) {
         frame.draw_cut_line(canvas, points, pen, width);
         for (point, at) in

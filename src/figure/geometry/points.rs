@@ -15,12 +15,12 @@ pub struct Scatter;
 
 impl Geometry for Scatter {
     fn complete_terms(&self, terms: &mut Terms) -> Result<()> {
-        terms.needed(Role::Y).map(drop)
+        terms.required(Role::Y).map(drop)
     }
 
     /// Where each series is one point, its name stands beside it.
     fn add_labels(&self, chart: &mut Chart) {
-        for panel in chart.panels.iter_mut().filter(|panel| panel.x.names().is_none()) {
+        for panel in chart.panels.iter_mut().filter(|panel| panel.x.categories().is_none()) {
             if panel.series.iter().all(|series| series.points.len() <= 1) {
                 for Series { short_label, points, .. } in &mut panel.series {
                     for point in points.iter_mut().filter(|point| point.label.is_none()) {
@@ -53,9 +53,9 @@ impl Geometry for Scatter {
 
     fn draw_swatch(&self, canvas: &mut Canvas, chart: &Chart, series: &Series, area: Area) {
         if chart.is_crowded {
-            canvas.dots([area.middle()], series.pen.colour, DOT_DIAMETER * 2.0);
+            canvas.dots([area.centre()], series.pen.colour, DOT_DIAMETER * 2.0);
         } else {
-            canvas.marker(series.pen, area.middle(), canvas.page.marker_radius * 1.1, false);
+            canvas.marker(series.pen, area.centre(), canvas.page.marker_radius * 1.1, false);
         }
     }
 }

@@ -31,7 +31,7 @@ impl<'a> ColourBar<'a> {
     }
 
     fn axis(&self, canvas: &Canvas, length: f64) -> FittedAxis {
-        let text_size = canvas.page.tick;
+        let text_size = canvas.page.tick_size;
         let space = AxisSpace { side: Side::Left, length: length * 0.7, depth: 0.0, text_size };
         FittedAxis::numeric(canvas, self.colours.scale, space)
     }
@@ -48,7 +48,7 @@ impl<'a> ColourBar<'a> {
             let colour =
                 self.colours.colour_at(if high > low { middle } else { 0.5 }, canvas.page.is_grey);
             canvas.rectangle(
-                Area::between(
+                Area::from_corners(
                     (left, y(from)),
                     (left + Self::BAR_WIDTH, (y(to) - 0.5).max(area.top)),
                 ),
@@ -67,7 +67,7 @@ impl<'a> ColourBar<'a> {
         let half = canvas.fonts.max_width(&self.label, size) / 2.0;
         let at = (
             area.left + self.width - self.label.len() as f64 * size * LINE_HEIGHT / 2.0,
-            area.middle().1.max(area.top + half - 10.0),
+            area.centre().1.max(area.top + half - 10.0),
         );
         canvas.write_lines(&self.label, &Text::new("", size, at).rotated());
     }

@@ -64,7 +64,8 @@ pub fn lay_out<'a>(
 ) -> Result<Vec<Frame<'a>>> {
     let page = canvas.page;
     let is_horizontal = is_horizontal(canvas, chart, area.width() / columns as f64);
-    let text_size = if chart.panels.len() > 2 { page.small_text_size(19.0) } else { page.tick };
+    let text_size =
+        if chart.panels.len() > 2 { page.small_text_size(19.0) } else { page.tick_size };
     let mut grid = Grid { chart, columns, is_horizontal, area, text_size };
     let labels = grid.make_room_for_labels(canvas)?;
     let rough = PlotSizes {
@@ -84,7 +85,7 @@ pub fn lay_out<'a>(
 
 /// Bars and boxes are horizontal if their names would not fit beneath them.
 fn is_horizontal(canvas: &Canvas, chart: &Chart, width: f64) -> bool {
-    let (x, size) = (&chart.panels[0].x, canvas.page.tick);
+    let (x, size) = (&chart.panels[0].x, canvas.page.tick_size);
     let space = AxisSpace {
         side: Side::Bottom,
         length: width - 7.0 * size,
@@ -92,10 +93,11 @@ fn is_horizontal(canvas: &Canvas, chart: &Chart, width: f64) -> bool {
         text_size: size,
     };
     let is_crowded = x.numeric_categories().is_none()
-        && x.names()
+        && x.categories()
             .is_some_and(|it| FittedAxis::with_all_names(canvas, it, space, size, false).is_none());
     let has_one_measure = chart.panels.iter().all(|it| it.y.label == chart.panels[0].y.label);
-    has_one_measure && (chart.has_rows || chart.mark.nature().may_be_horizontal && is_crowded)
+    has_one_measure
+        && (chart.has_labelled_bars || chart.mark.properties().may_be_horizontal && is_crowded)
 }
 
 /// The space that a label takes, perpendicular to its lines.
@@ -149,7 +151,8 @@ impl<'a> Grid<'a> {
             .chunk_by(|a, b| self.axis(a, Side::Left).label == self.axis(b, Side::Left).label)
             .collect();
         let left_size = if groups.len() > 1 { page.small_text_size(19.0) } else { page.label_size };
-        let room = ((self.area.height() - 2.0 * page.tick) / groups.len() as f64).max(left_size);
+        let room =
+            ((self.area.height() - 2.0 * page.tick_size) / groups.len() as f64).max(left_size);
         let mut left = Vec::new();
         for group in groups {
             let words = label(&group[0]);
@@ -252,7 +255,7 @@ impl<'a> Grid<'a> {
             }
         };
         let share = self.chart.panels.iter().map(share).fold(0.0, f64::max);
-        share * self.chart.page.tick
+        share * self.chart.page.tick_size
     }
 
     fn place_frames(&self, canvas: &mut Canvas, plots: &PlotSizes) -> Result<Vec<Frame<'a>>> {
@@ -268,7 +271,7 @@ impl<'a> Grid<'a> {
             let title = &plots.titles[index];
             let at = (x, y - headroom - label_depth(title.len(), title_size) / 2.0);
             canvas.write_lines(title, &Text::new("", title_size, at).anchored(Anchor::Start));
-            let area = Area::between((x, y), (x + width, y + height));
+            let area = Area::from_corners((x, y), (x + width, y + height));
             frames.push(Frame { chart, panel, area, is_horizontal, bottom, left });
         }
         Ok(frames)
@@ -285,7 +288,7 @@ impl<'a> Grid<'a> {
             for point in frame.panel.points() {
                 let share = point.y_values().map(|y| frame.bottom.fraction(y)).fold(1e-6, f64::max);
                 if let Some(label) = &point.label {
-                    let width = canvas.fonts.width(&label.words, frame.left.text_size);
+                    let width = canvas.fonts.width(&label.text, frame.left.text_size);
                     length = length.min((full - 26.0 - width) / share).max(full / 3.0);
                 }
             }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::figure::arrange::MAX_LINES;
 use crate::figure::chart::{Chart, Panel, Series};
-use crate::figure::draw::area::{Area, At};
+use crate::figure::draw::area::{Area, Position};
 use crate::figure::draw::canvas::{Canvas, LINE_HEIGHT, no_room_error};
 use crate::figure::draw::frame::{Frame, GUIDE_WIDTH};
 use crate::figure::draw::shape::{Anchor, Text};
@@ -50,7 +50,7 @@ fn entries(chart: &Chart, labels_line_ends: bool, guides: GuideLabels) -> Vec<(&
         entries.extend(all.map(|guide| (&*guide.label, Swatch::Guide(guide.pen))));
     }
     if chart.points().any(|point| point.is_hollow && point.y.is_some()) {
-        entries.push((&chart.hollow, Swatch::Hollow));
+        entries.push((&chart.hollow_label, Swatch::Hollow));
     }
     if let Some(colours) = &chart.colour_scale {
         let cell = |value| Swatch::Cell(colours.colour(value, chart.page.is_grey));
@@ -91,7 +91,7 @@ pub(super) fn draw_legend(
         let height = (lines.len() as f64 * LINE_HEIGHT + 0.15) * size;
         let middle = (x + swatch_width / 2.0, top + height / 2.0);
         let text = Text::new("", size, (x + swatch_width + size * 0.35, middle.1));
-        placed.push((swatch, lines, text, Area::round(middle, swatch_width / 2.0, size * 0.42)));
+        placed.push((swatch, lines, text, Area::around(middle, swatch_width / 2.0, size * 0.42)));
         (x, row_height) = (x + width + size * 0.9, height.max(row_height));
     }
     if top + row_height > area.top + area.height() * 0.55 && !page.is_lenient() {
@@ -122,9 +122,9 @@ fn draw_swatch(canvas: &mut Canvas, chart: &Chart, swatch: Swatch, area: Area) {
     match swatch {
         Swatch::Title => {}
         Swatch::Series(series) => geometry::of(chart.mark).draw_swatch(canvas, chart, series, area),
-        Swatch::Guide(pen) => canvas.dashed(area.across(), pen.colour, GUIDE_WIDTH, pen.dashes),
+        Swatch::Guide(pen) => canvas.dashed(area.midline(), pen.colour, GUIDE_WIDTH, pen.dashes),
         Swatch::Hollow => {
-            canvas.marker(Pen::of_guide(0), area.middle(), canvas.page.marker_radius, true)
+            canvas.marker(Pen::for_guide(0), area.centre(), canvas.page.marker_radius, true)
         }
         Swatch::Cell(colour) => {
             canvas.rectangle(area, colour);
@@ -134,13 +134,13 @@ fn draw_swatch(canvas: &mut Canvas, chart: &Chart, swatch: Swatch, area: Area) {
 }
 
 /// A line's last point that the axes reach.
-fn line_end(panel: &Panel, series: &Series) -> Option<At> {
+fn line_end(panel: &Panel, series: &Series) -> Option<Position> {
     let mut points = series.points.iter().rev().filter_map(|point| Some((point.x, point.y?)));
     points.find(|&(x, y)| panel.x.shows(x) && panel.y.shows(y))
 }
 
 /// Each line that has a label and a visible end, with that label wrapped.
-fn named_ends<'p>(canvas: &Canvas, panel: &'p Panel) -> Vec<(&'p Series, At, Vec<String>)> {
+fn named_ends<'p>(canvas: &Canvas, panel: &'p Panel) -> Vec<(&'p Series, Position, Vec<String>)> {
     let named = panel
         .series
         .iter()
@@ -150,7 +150,7 @@ fn named_ends<'p>(canvas: &Canvas, panel: &'p Panel) -> Vec<(&'p Series, At, Vec
             Some((
                 series,
                 line_end(panel, series)?,
-                canvas.fonts.wrapped(&series.short_label, canvas.page.tick, MAX_NAME_WIDTH),
+                canvas.fonts.wrapped(&series.short_label, canvas.page.tick_size, MAX_NAME_WIDTH),
             ))
         })
         .collect()
@@ -163,16 +163,16 @@ pub fn line_ends_width(canvas: &Canvas, chart: &Chart, area: Area) -> Option<f64
     let room = (area.height() - 130.0) / chart.panels.len() as f64 - 40.0;
     let fits = |ends: &Vec<(_, _, Vec<String>)>| {
         ends.len() <= MAX_LINES
-            && ends.iter().map(|(.., lines)| lines.len() as f64 * page.tick * 1.2).sum::<f64>()
+            && ends.iter().map(|(.., lines)| lines.len() as f64 * page.tick_size * 1.2).sum::<f64>()
                 <= room
     };
     let widest = ends
         .iter()
         .flatten()
-        .map(|(.., lines)| canvas.fonts.max_width(lines, page.tick))
+        .map(|(.., lines)| canvas.fonts.max_width(lines, page.tick_size))
         .reduce(f64::max)?;
     // A name is tied to its line by a marker. With a trend, it is too long.
-    let has_markers = chart.form() == Form::Lines && chart.mark.nature().has_markers;
+    let has_markers = chart.form() == Form::Lines && chart.mark.properties().has_markers;
     let is_plain = chart.is_ordered
         && chart.panels.iter().flat_map(|it| &it.series).all(|it| it.trend.is_none());
     (has_markers && is_plain && page.is_slide() && ends.iter().all(fits))
@@ -184,11 +184,14 @@ pub fn draw_line_ends(canvas: &mut Canvas, frame: &Frame) {
     let (Area { top, right, bottom, .. }, page) = (frame.area, canvas.page);
     let mut ends = named_ends(canvas, frame.panel);
     ends.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
-    let heights = ends
-        .iter()
-        .map(|(_, (x, y), lines)| (frame.position(*x, *y).1, lines.len() as f64 * page.tick * 1.2));
-    let label_ys =
-        separate(&heights.collect::<Vec<_>>(), top - page.tick * 0.6, bottom + page.tick * 0.6);
+    let heights = ends.iter().map(|(_, (x, y), lines)| {
+        (frame.position(*x, *y).1, lines.len() as f64 * page.tick_size * 1.2)
+    });
+    let label_ys = separate(
+        &heights.collect::<Vec<_>>(),
+        top - page.tick_size * 0.6,
+        bottom + page.tick_size * 0.6,
+    );
     for ((series, (x, y), lines), label_y) in ends.iter().zip(label_ys) {
         let (x, y) = frame.position(*x, *y);
         // Dotted, so that it is not taken for more of the line.
@@ -199,7 +202,7 @@ pub fn draw_line_ends(canvas: &mut Canvas, frame: &Frame) {
         canvas.marker(series.pen, (right + LEADER - 20.0, label_y), page.marker_radius, false);
         canvas.write_lines(
             lines,
-            &Text::new("", page.tick, (right + LEADER - 2.0, label_y)).anchored(Anchor::Start),
+            &Text::new("", page.tick_size, (right + LEADER - 2.0, label_y)).anchored(Anchor::Start),
         );
     }
 }

@@ -33,7 +33,7 @@ pub fn to_svg(chart: &Chart, fonts: &Fonts) -> Result<RenderedSvg> {
                 .points()
                 .all(|point| point.y_values().next().is_none() && point.label.is_none())
             {
-                let text = Text::new("No data to show", chart.page.title, area.middle());
+                let text = Text::new("No data to show", chart.page.title_size, area.centre());
                 canvas.write(text.coloured(SOFT_INK));
             } else {
                 are_all_labelled = draw_panels(canvas, chart, guide_labels, area)?;
@@ -55,18 +55,20 @@ pub fn to_svg(chart: &Chart, fonts: &Fonts) -> Result<RenderedSvg> {
 /// Returns what is left of the page.
 pub fn draw_headings(canvas: &mut Canvas, title: &str, subtitle: &str) -> Area {
     let page = canvas.page;
-    let mut area = Area::between(
+    let mut area = Area::from_corners(
         (page.margin, page.margin * 0.6),
         (page.width - page.margin, page.height - page.margin * 0.4),
     );
-    for (words, size, colour) in [(title, page.title, INK), (subtitle, page.tick, SOFT_INK)] {
+    for (words, size, colour) in
+        [(title, page.title_size, INK), (subtitle, page.tick_size, SOFT_INK)]
+    {
         for line in canvas.wrapped_heading(words, size, area.width()) {
             let at = (area.left, area.top + size * HEADING_LINE_HEIGHT / 2.0);
             canvas.write(Text::new(&line, size, at).anchored(Anchor::Start).coloured(colour));
             area.top += size * HEADING_LINE_HEIGHT;
         }
     }
-    area.top += if title.len() + subtitle.len() > 0 { page.tick * 0.4 } else { 0.0 };
+    area.top += if title.len() + subtitle.len() > 0 { page.tick_size * 0.4 } else { 0.0 };
     area
 }
 

@@ -39,7 +39,7 @@ fn column(random: &mut Random, stem: Option<String>) -> Box<dyn Fn(usize) -> Val
 
 /// A random figure whose keys are valid together.
 fn figure(random: &mut Random, mark: Mark, has_text: bool, max_pieces: usize) -> Figure {
-    let properties = mark.nature();
+    let properties = mark.properties();
     let text = |random: &mut Random| random.one_in(3).then(|| words(random, max_pieces));
     let sometimes = |random: &mut Random, key| properties.accepts(key) && random.one_in(5);
     let mut figure = Figure::default().mark(mark).x("a").panel("p").grey(random.one_in(3));
@@ -82,7 +82,7 @@ fn awkward_data_is_drawn_legibly_or_refused_for_a_true_reason() {
             ["slide", "slide", "column", "column", "page", "30x30mm", "300x60mm", "13x7.5in"];
         let size: ChartSize = random.pick(&sizes).parse().unwrap();
         let (mark, max_pieces) = (random.pick(Mark::ALL), random.pick(&[1, 1, 3, 3, 8, 60]));
-        let has_text = mark.nature().accepts("sort") && random.one_in(4);
+        let has_text = mark.properties().accepts("sort") && random.one_in(4);
         let figure = figure(&mut random, mark, has_text, max_pieces).size(size);
         let stem = words(&mut random, max_pieces);
         let (a, b) =
@@ -120,7 +120,7 @@ fn awkward_data_is_drawn_legibly_or_refused_for_a_true_reason() {
                 let may_not_fit = width < 85.0
                     || max_pieces > 3
                     || series.max(panels) > max_count
-                    || (has_text || mark.nature().is_categorical[0]) && length > 4 * max_count
+                    || (has_text || mark.properties().is_categorical[0]) && length > 4 * max_count
                     || xs.iter().any(|x| x.number() > Some(1e15));
                 let reasons = [
                     ("or choose a larger `size`", may_not_fit),

@@ -277,8 +277,10 @@ fn a_label_is_nearest_to_its_own_point_or_tied_to_it() {
                 continue;
             };
             let corner = |x: f32, y: f32| (f64::from(x) * scale, f64::from(y) * scale);
-            let ink =
-                Area::between(corner(ink.left(), ink.top()), corner(ink.right(), ink.bottom()));
+            let ink = Area::from_corners(
+                corner(ink.left(), ink.top()),
+                corner(ink.right(), ink.bottom()),
+            );
             let is_leader = |line: &Vec<[f64; 2]>| {
                 distance(line[0].into(), point) < 40.0 && ink.distance_to(line[1].into()) < 40.0
             };

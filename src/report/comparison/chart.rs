@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::ComparisonGroup;
 use crate::error::Result;
-use crate::figure::{Figure, Log, MAX_LINES, MAX_PANELS, marks};
+use crate::figure::{Figure, Log, MAX_LINES, MAX_PANELS, Mark};
 use crate::query::{Catalog, ExperimentResults, column_label, quote_identifier};
 use crate::report::chart_spec::{BuiltInChart, NARROW_AXIS, PERCENT, ZERO, ordered_labels};
 use crate::report::kinds::metric_for;
@@ -205,7 +205,7 @@ impl Metric {
     fn box_plot(&self, figure: Figure) -> (Figure, String) {
         let members = with_thousands_separators(self.observations.len());
         let figure = figure
-            .mark(marks::BOXES)
+            .mark(Mark::Boxes)
             .x("strategy")
             .series(Vec::<&str>::new())
             .log(Log::of(false, needs_log_scale(self.values())))
@@ -324,7 +324,7 @@ impl Metric {
             Unit::Rating | Unit::Nodes => figure.y_reach(ZERO),
         };
         let figure = figure
-            .mark(if is_joined { marks::LINE } else { marks::BARS })
+            .mark(if is_joined { Mark::Line } else { Mark::Bars })
             .x(x)
             .series(lines)
             .panel(panel)

@@ -1,7 +1,7 @@
 //! Difficulty against the number of dice.
 
 use super::{DIFFICULTY, DiceReport, is_weighted, span};
-use crate::figure::{Figure, marks};
+use crate::figure::{Figure, Mark};
 use crate::report::chart_spec::{
     BLUE, BuiltInChart, LIGHT_BLUE, NARROW_AXIS, PERCENT, format_number_sql, labels,
 };
@@ -96,7 +96,7 @@ fn of_several_counts(dice: &DiceReport, has_spread: bool) -> Figure {
     );
     let is_narrow = span(&rows) > 0.0 && span(&rows) < NARROW_SPAN;
     dice.figure("Difficulty against the number of dice", sql)
-        .mark(marks::LINE)
+        .mark(Mark::Line)
         .x("dice_count")
         .band(vec!["low", "high"])
         .series("part")

@@ -2,7 +2,7 @@
 
 use super::{DIFFICULTY, DiceReport, span, weighting_note};
 use crate::error::Result;
-use crate::figure::{Figure, Log, marks};
+use crate::figure::{Figure, Log, Mark};
 use crate::report::chart_spec::{BLUE, BuiltInChart, LIGHT_BLUE, NARROW_AXIS, PERCENT};
 use crate::results::format::dice::SummaryRow;
 use crate::table::{Labels, Number};
@@ -14,7 +14,7 @@ const NARROW_SPAN: f64 = 60.0;
 /// With a bin for each difficulty, as far as they can be told apart.
 fn histogram(figure: Figure, rows: &[&SummaryRow]) -> Figure {
     let figure =
-        figure.mark(marks::HISTOGRAM).x(format!("difficulty_pct as '{DIFFICULTY}'")).bins(150_u16);
+        figure.mark(Mark::Histogram).x(format!("difficulty_pct as '{DIFFICULTY}'")).bins(150_u16);
     match span(rows) {
         span if span > 0.0 && span < NARROW_SPAN => figure.with_remarks([NARROW_AXIS]),
         _ => figure.x_reach(PERCENT),

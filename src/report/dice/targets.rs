@@ -3,7 +3,7 @@
 use super::heat_map::{GroupedAxis, MARGINS_IN_SPAN, with_colour_range};
 use super::{DiceReport, is_weighted, weighting_note};
 use crate::error::Result;
-use crate::figure::{Figure, marks};
+use crate::figure::{Figure, Mark};
 use crate::report::chart_spec::{BuiltInChart, LIGHT_BLUE, PERCENT, format_number_sql, labels};
 use crate::results::format::dice::SummaryRow;
 use crate::text::format::{pluralize, with_thousands_separators};
@@ -186,7 +186,7 @@ fn side_by_side(
     }
     let which = if axis.group == 1 { "that target" } else { "a target of that group, on average" };
     Ok((
-        figure.mark(marks::BARS).y(SHARE.0).y_reach(if shares[1] >= 50.0 { PERCENT } else { &[] }),
+        figure.mark(Mark::Bars).y(SHARE.0).y_reach(if shares[1] >= 50.0 { PERCENT } else { &[] }),
         format!(
             "Each bar is the share of the sets that can make {which}. Short bars are the hard targets."
         ),

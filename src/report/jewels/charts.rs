@@ -4,7 +4,7 @@ use super::caveats::{self, Quantity};
 use super::costs::TypicalCost;
 use super::{JewelsReport, SEARCHES, bar_text_sql, cost_sql};
 use crate::error::Result;
-use crate::figure::{Figure, Log, marks};
+use crate::figure::{Figure, Log, Mark};
 use crate::report::chart_spec::{BuiltInChart, ZERO};
 use crate::report::metric::needs_log_scale;
 use crate::report::phrases::{SAMPLE_NOTE, notes_if};
@@ -101,7 +101,7 @@ fn figure(
 fn tradeoff(jewels: &JewelsReport) -> BuiltInChart {
     let TypicalCost { average, starts, sql, .. } = TypicalCost::of(jewels);
     let figure = figure(jewels, "Work against memory, for each search", &starts, sql)
-        .mark(marks::POINTS)
+        .mark(Mark::Points)
         .x(format!("stored as '{average} nodes stored'"))
         .y(format!("expanded as '{average} nodes expanded'"))
         .series("strategy")
@@ -122,7 +122,7 @@ fn timings(jewels: &JewelsReport) -> BuiltInChart {
     let Machine { os, arch, threads } = &jewels.tables.results.record.machine;
     let sql = format!("select * from {}", jewels.tables.sql_name("timings"));
     let figure = figure(jewels, "Time against the shortest solution", "", sql)
-        .mark(marks::LINE)
+        .mark(Mark::Line)
         .x(SHORTEST)
         .y("median(microseconds) as 'Median time in microseconds'")
         .series("strategy")
@@ -231,7 +231,7 @@ fn lines(jewels: &JewelsReport, mean: &MeanChart) -> Result<BuiltInChart> {
     let is_sparse =
         min_starts < FEW_STARTS && show_in_report && jewels.settings.coverage.is_sample();
     let figure = figure(jewels, format!("{} against the shortest solution", mean.title), "", sql)
-        .mark(marks::LINE)
+        .mark(Mark::Line)
         .x(SHORTEST)
         .y(format!("{} as 'Mean {}'", cost(mean.column), mean.noun))
         .series("strategy")
@@ -275,7 +275,7 @@ fn effort(jewels: &JewelsReport) -> BuiltInChart {
         jewels.tables.sql_name("effort")
     );
     let figure = figure(jewels, "Starts solved within N expansions", "", sql)
-        .mark(marks::LINE)
+        .mark(Mark::Line)
         .x(format!("solved as 'Starts solved, of {}'", with_thousands_separators(jewels.starts())))
         .y("expanded_up_to as 'N, the nodes expanded'")
         .by("expanded_up_to")
@@ -316,11 +316,8 @@ fn starts_by_length(jewels: &JewelsReport) -> BuiltInChart {
                     "In a sample this small, gaps and spikes may be chance.",
                 ),
             ]));
-    let figure = if has_each {
-        figure.mark(marks::BARS)
-    } else {
-        figure.mark(marks::HISTOGRAM).bins(150_u16)
-    };
+    let figure =
+        if has_each { figure.mark(Mark::Bars) } else { figure.mark(Mark::Histogram).bins(150_u16) };
     let caption = "Each bar counts the starts that need that many spells, and no fewer.";
     BuiltInChart::new("starts_by_length", caption, lengths.len() > 1, figure)
 }

@@ -2,7 +2,7 @@
 
 use super::ProblemsReport;
 use crate::error::Result;
-use crate::figure::{Figure, marks};
+use crate::figure::{Figure, Mark};
 use crate::report::chart_spec::{BuiltInChart, ZERO, labels};
 use crate::report::game;
 use crate::report::phrases::notes_if;
@@ -56,7 +56,7 @@ fn histogram(problems: &ProblemsReport, count: usize, mut subtitle: String) -> B
             "select * from {} where dice_count = {count}",
             problems.tables.sql_name("histogram")
         ))
-        .mark(marks::HISTOGRAM)
+        .mark(Mark::Histogram)
         .x(format!("bin(rating, {width}) as 'Rating (higher is harder)'"))
         .y("problems")
         .series("tier")
@@ -85,7 +85,7 @@ fn targets(problems: &ProblemsReport, subtitle: String) -> Result<BuiltInChart> 
     };
     let figure = Figure::default()
         .sql(format!("select *, row_number() over (partition by dice_count order by target) as place from {rated}"))
-        .mark(marks::LINE)
+        .mark(Mark::Line)
         .x(format!("mean(target) as '{label}'"))
         .y("mean(mean_rating) as 'Mean rating of its solvable problems'")
         .by(format!("bin(place - 1, {group})"))

@@ -4,8 +4,8 @@ use super::layout::{
     BADGE_RADIUS, CELL_SIZE, LINE_HEIGHT, PADDING, PlacedNode, TEXT_SIZE, TO_BAR, TREE_AREA,
     TreeLayout,
 };
-use super::{NodeFate, SearchTree};
-use crate::figure::draw::area::{Area, At};
+use super::{NodeStatus, SearchTree};
+use crate::figure::draw::area::{Area, Position};
 use crate::figure::draw::canvas::Canvas;
 use crate::figure::draw::shape::{Anchor, Text};
 use crate::figure::draw_headings;
@@ -35,7 +35,7 @@ const JEWELS: [(usize, Colour); 9] = [
 /// A symbol in the legend.
 enum Swatch<'a> {
     Badge,
-    Frame(NodeFate),
+    Frame(NodeStatus),
     Solution,
     Fold,
     Jewel(usize),
@@ -45,18 +45,20 @@ enum Swatch<'a> {
 /// Draws in the layout's coordinates, which it scales and translates to the page.
 struct Painter<'a, 'c> {
     canvas: &'a mut Canvas<'c>,
-    origin: At,
+    origin: Position,
     scale: f64,
 }
 
 pub fn slide(canvas: &mut Canvas, tree: &SearchTree, layout: &TreeLayout) {
-    let [title, subtitle] = [(&tree.title, canvas.page.title), (&tree.subtitle, canvas.page.tick)]
-        .map(|(text, size)| {
-            canvas.fonts.wrapped_within(text, size, TREE_AREA.width() - 20.0, 1).concat()
-        });
+    let [title, subtitle] =
+        [(&tree.title, canvas.page.title_size), (&tree.subtitle, canvas.page.tick_size)].map(
+            |(text, size)| {
+                canvas.fonts.wrapped_within(text, size, TREE_AREA.width() - 20.0, 1).concat()
+            },
+        );
     draw_headings(canvas, &title, &subtitle);
-    let (scale, middle) = (layout.scale(), layout.extent.middle());
-    let origin = (TREE_AREA.middle().0 - scale * middle.0, TREE_AREA.middle().1 - scale * middle.1);
+    let (scale, middle) = (layout.scale(), layout.extent.centre());
+    let origin = (TREE_AREA.centre().0 - scale * middle.0, TREE_AREA.centre().1 - scale * middle.1);
     let mut painter = Painter { canvas, origin, scale };
     layout.trees.iter().for_each(|root| painter.subtree(layout, tree.columns, root, root.x));
     painter.scale = LEGEND_SCALE;
@@ -70,20 +72,20 @@ pub fn slide(canvas: &mut Canvas, tree: &SearchTree, layout: &TreeLayout) {
 
 fn mark_entries(tree: &SearchTree, layout: &TreeLayout) -> Vec<(Swatch<'static>, String)> {
     let nodes = tree.nodes();
-    let has = |status| nodes.iter().any(|node| node.fate == status);
-    let has_two_sides = tree.trees.iter().filter(|root| root.is_on_solution).count() > 1;
-    let has_path = nodes.iter().any(|node| node.is_on_solution && node.fate != NodeFate::Found);
+    let has = |status| nodes.iter().any(|node| node.status == status);
+    let has_two_sides = tree.roots.iter().filter(|root| root.is_on_solution).count() > 1;
+    let has_path = nodes.iter().any(|node| node.is_on_solution && node.status != NodeStatus::Goal);
     let frame = |status, meaning| (has(status), Swatch::Frame(status), meaning);
     let entries = [
         (
-            nodes.iter().any(|node| matches!(node.fate, NodeFate::Expanded(_))),
+            nodes.iter().any(|node| matches!(node.status, NodeStatus::Expanded(_))),
             Swatch::Badge,
             "order of expansion",
         ),
-        frame(NodeFate::Waiting, "frontier"),
-        frame(NodeFate::Repeat, "repeat, dropped"),
-        frame(NodeFate::AtLimit, "tested at the depth limit"),
-        frame(NodeFate::Found, if has_two_sides { "where the sides meet" } else { "goal" }),
+        frame(NodeStatus::Frontier, "frontier"),
+        frame(NodeStatus::Duplicate, "repeat, dropped"),
+        frame(NodeStatus::AtLimit, "tested at the depth limit"),
+        frame(NodeStatus::Goal, if has_two_sides { "where the sides meet" } else { "goal" }),
         (has_path, Swatch::Solution, "path of the solution"),
         (layout.trees.iter().any(PlacedNode::has_folds), Swatch::Fold, "siblings"),
     ];
@@ -93,48 +95,48 @@ fn mark_entries(tree: &SearchTree, layout: &TreeLayout) -> Vec<(Swatch<'static>,
 
 fn jewel_and_text_entries(tree: &SearchTree) -> Vec<(Swatch<'_>, String)> {
     let jewels = (0..).map(Swatch::Jewel).zip(tree.jewel_names.clone());
-    let child = tree.trees.iter().find_map(|root| root.children.first());
+    let child = tree.roots.iter().find_map(|root| root.children.first());
     let label = child.map(|child| (Swatch::Label(&child.label, INK), "above: its spell".into()));
-    let note = tree.trees[0].note.as_ref().zip(tree.note_meaning);
+    let note = tree.roots[0].note.as_ref().zip(tree.note_meaning);
     let note =
         note.map(|(note, meaning)| (Swatch::Label(note, NOTE_INK), format!("below: {meaning}")));
     jewels.chain(label).chain(note).collect()
 }
 
 impl Painter<'_, '_> {
-    fn at(&self, (x, y): At) -> At {
+    fn at(&self, (x, y): Position) -> Position {
         (self.origin.0 + self.scale * x, self.origin.1 + self.scale * y)
     }
 
-    fn line(&mut self, points: &[At], colour: Colour, width: f64) {
+    fn line(&mut self, points: &[Position], colour: Colour, width: f64) {
         let points: Vec<_> = points.iter().map(|&point| self.at(point)).collect();
         self.canvas.line(points, colour, width * self.scale);
     }
 
     fn block(&mut self, area: Area, [fill, edge]: [Colour; 2], width: f64, dashes: &'static [f64]) {
         let corners = area.outline().map(|corner| self.at(corner));
-        self.canvas.shape(&corners[..4], fill, edge, width * self.scale, dashes);
+        self.canvas.outlined_polygon(&corners[..4], fill, edge, width * self.scale, dashes);
     }
 
-    fn text(&self, text: &str, colour: Colour, at: At) -> Text {
+    fn text(&self, text: &str, colour: Colour, at: Position) -> Text {
         Text::new(text, (TEXT_SIZE * self.scale * 4.0).floor() / 4.0, self.at(at)).coloured(colour)
     }
 
     /// `paleness` runs from 0 to 1.
-    fn jewel(&mut self, number: usize, at: At, radius: f64, paleness: f64) {
+    fn jewel(&mut self, number: usize, at: Position, radius: f64, paleness: f64) {
         let (pen, colour) = JEWELS[number % JEWELS.len()];
-        let corners = Pen::numbered(pen).marker(self.at(at), radius * self.scale);
+        let corners = Pen::nth(pen).marker_corners(self.at(at), radius * self.scale);
         let [fill, edge] = [colour, INK].map(|colour| blend(colour, WHITE, paleness));
-        self.canvas.shape(&corners, fill, edge, 0.8 * self.scale, &[]);
+        self.canvas.outlined_polygon(&corners, fill, edge, 0.8 * self.scale, &[]);
     }
 
     /// The number of a step, in a disc.
-    fn badge(&mut self, step: usize, at: At) {
+    fn badge(&mut self, step: usize, at: Position) {
         self.canvas.dots([self.at(at)], INK, 2.0 * BADGE_RADIUS * self.scale);
         self.canvas.write(self.text(&step.to_string(), WHITE, at));
     }
 
-    fn branch(&mut self, points: &[At], is_on_solution: bool) {
+    fn branch(&mut self, points: &[Position], is_on_solution: bool) {
         let (colour, width) = if is_on_solution { (SOLUTION, 4.5) } else { (FAINT_INK, 1.4) };
         self.line(points, colour, width);
     }
@@ -145,13 +147,15 @@ impl Painter<'_, '_> {
     }
 
     /// A pendant in a frame that shows its status, by line style as well as by colour.
-    fn framed(&mut self, area: Area, rows: &[&[u8]], status: NodeFate, is_on_solution: bool) {
-        let paleness = if status == NodeFate::Repeat { 0.65 } else { 0.0 };
+    fn framed(&mut self, area: Area, rows: &[&[u8]], status: NodeStatus, is_on_solution: bool) {
+        let paleness = if status == NodeStatus::Duplicate { 0.65 } else { 0.0 };
         let (fill, edge, dashes): (_, _, &[f64]) = match status {
-            NodeFate::Expanded(_) => (WHITE, INK, &[]),
-            NodeFate::Waiting => (Colour(0xE6, 0xF1, 0xFA), Pen::numbered(0).colour, &[3.5, 2.0]),
-            NodeFate::Repeat | NodeFate::AtLimit => (WHITE, blend(FAINT_INK, WHITE, paleness), &[]),
-            NodeFate::Found => (Colour(0xFF, 0xDD, 0x80), INK, &[]),
+            NodeStatus::Expanded(_) => (WHITE, INK, &[]),
+            NodeStatus::Frontier => (Colour(0xE6, 0xF1, 0xFA), Pen::nth(0).colour, &[3.5, 2.0]),
+            NodeStatus::Duplicate | NodeStatus::AtLimit => {
+                (WHITE, blend(FAINT_INK, WHITE, paleness), &[])
+            }
+            NodeStatus::Goal => (Colour(0xFF, 0xDD, 0x80), INK, &[]),
         };
         let (edge, width) = if is_on_solution { (SOLUTION, 3.5) } else { (edge, 1.4) };
         self.block(area, [fill, edge], width, dashes);
@@ -163,9 +167,9 @@ impl Painter<'_, '_> {
             }
         }
         match status {
-            NodeFate::Repeat => self.line(&[(left, bottom), (right, top)], SOFT_INK, 1.6),
-            NodeFate::AtLimit => self.line(&[(left, bottom), (right, bottom)], INK, 4.0),
-            NodeFate::Expanded(_) | NodeFate::Waiting | NodeFate::Found => {}
+            NodeStatus::Duplicate => self.line(&[(left, bottom), (right, top)], SOFT_INK, 1.6),
+            NodeStatus::AtLimit => self.line(&[(left, bottom), (right, bottom)], INK, 4.0),
+            NodeStatus::Expanded(_) | NodeStatus::Frontier | NodeStatus::Goal => {}
         }
     }
 
@@ -174,9 +178,9 @@ impl Painter<'_, '_> {
         let bottom = placed.top + sizes.node_height;
         self.branches(placed, x, bottom);
         let middle = (x, placed.top + LINE_HEIGHT + sizes.frame_height / 2.0);
-        let frame = Area::round(middle, sizes.frame_width / 2.0, sizes.frame_height / 2.0);
+        let frame = Area::around(middle, sizes.frame_width / 2.0, sizes.frame_height / 2.0);
         let rows: Vec<_> = node.pendant.chunks(columns).collect();
-        self.framed(frame, &rows, node.fate, node.is_on_solution);
+        self.framed(frame, &rows, node.status, node.is_on_solution);
         self.canvas.write(self.text(&node.label, INK, (x, placed.top + LINE_HEIGHT / 2.0)));
         if let Some(note) = &node.note {
             self.canvas.write(self.text(
@@ -185,7 +189,7 @@ impl Painter<'_, '_> {
                 (x, frame.bottom + LINE_HEIGHT / 2.0 + 2.0),
             ));
         }
-        if let NodeFate::Expanded(step) = node.fate {
+        if let NodeStatus::Expanded(step) = node.status {
             self.badge(step, (x, bottom + BADGE_RADIUS + 1.0));
         }
         placed.children.iter().for_each(|child| self.subtree(layout, columns, child, x + child.x));
@@ -208,11 +212,11 @@ impl Painter<'_, '_> {
 
     /// Draws a legend entry at the origin, and moves the origin past it.
     fn entry(&mut self, swatch: Swatch, meaning: &str) {
-        let (middle, area) = ((0.0, 0.0), Area::round((0.0, 0.0), 10.0, 10.0));
+        let (middle, area) = ((0.0, 0.0), Area::around((0.0, 0.0), 10.0, 10.0));
         match swatch {
             Swatch::Badge => self.badge(1, middle),
-            Swatch::Frame(status) => self.framed(area, &[], status, status == NodeFate::Found),
-            Swatch::Solution => self.branch(&area.across(), true),
+            Swatch::Frame(status) => self.framed(area, &[], status, status == NodeStatus::Goal),
+            Swatch::Solution => self.branch(&area.midline(), true),
             Swatch::Fold => self.fold(area),
             Swatch::Jewel(number) => self.jewel(number, middle, 7.5, 0.0),
             Swatch::Label(text, colour) => self.canvas.write(self.text(text, colour, (-2.0, 0.0))),

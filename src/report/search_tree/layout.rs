@@ -4,7 +4,7 @@
 //! Rows of nine soon outgrow a slide, so children that are all leaves may be folded into a box of
 //! several rows. The finished tree is scaled to the slide.
 
-use super::{FONTS, NodeFate, SearchTree, TreeNode};
+use super::{FONTS, NodeStatus, SearchTree, TreeNode};
 use crate::figure::draw::area::Area;
 
 /// The part of the slide between the title and the legend.
@@ -31,11 +31,11 @@ const MIN_UNFOLDED_SCALE: f64 = 1.2;
 const MAX_SCALE: f64 = 2.4;
 
 fn centred(width: f64, top: f64, height: f64) -> Area {
-    Area::between((-width / 2.0, top), (width / 2.0, top + height))
+    Area::from_corners((-width / 2.0, top), (width / 2.0, top + height))
 }
 
 fn join(a: Area, b: Area) -> Area {
-    Area::between(
+    Area::from_corners(
         (a.left.min(b.left), a.top.min(b.top)),
         (a.right.max(b.right), a.bottom.max(b.bottom)),
     )
@@ -82,7 +82,7 @@ impl<'a> TreeLayout<'a> {
         if plain.is_comfortable() {
             return plain;
         }
-        let others = (1..tree.trees[0].pendant.len()).map(|columns| Self::new(tree, columns));
+        let others = (1..tree.roots[0].pendant.len()).map(|columns| Self::new(tree, columns));
         others.fold(plain, Self::larger)
     }
 
@@ -100,7 +100,7 @@ impl<'a> TreeLayout<'a> {
     }
 
     fn new(tree: &'a SearchTree, fold_columns: usize) -> Self {
-        let rows = tree.trees[0].pendant.len() / tree.columns;
+        let rows = tree.roots[0].pendant.len() / tree.columns;
         let frame_height = rows as f64 * CELL_SIZE + 2.0 * PADDING;
         let sizes = Sizes {
             frame_width: tree.columns as f64 * CELL_SIZE + 2.0 * PADDING,
@@ -111,7 +111,7 @@ impl<'a> TreeLayout<'a> {
             gap: 6.0,
         };
         let placer = Placer { sizes, fold_columns };
-        let mut trees: Vec<_> = tree.trees.iter().map(|root| placer.subtree(root, 0.0)).collect();
+        let mut trees: Vec<_> = tree.roots.iter().map(|root| placer.subtree(root, 0.0)).collect();
         let occupied = side_by_side(&mut trees, BETWEEN_TREES);
         let extent = occupied.into_iter().reduce(join).expect("there is a root");
         Self { trees, sizes, extent }
@@ -147,7 +147,7 @@ impl Placer {
 
     fn subtree<'a>(&self, node: &'a TreeNode, top: f64) -> PlacedNode<'a> {
         let height = self.sizes.node_height;
-        let has_badge = matches!(node.fate, NodeFate::Expanded(_));
+        let has_badge = matches!(node.status, NodeStatus::Expanded(_));
         let node_height = height + if has_badge { TO_BAR } else { 0.0 };
         let area = centred(self.width(node), top, node_height);
         let mut placed = PlacedNode {
@@ -160,7 +160,7 @@ impl Placer {
         };
         let bar = top + height + TO_BAR;
         let are_leaves =
-            node.children.iter().all(|child| !matches!(child.fate, NodeFate::Expanded(_)));
+            node.children.iter().all(|child| !matches!(child.status, NodeStatus::Expanded(_)));
         if are_leaves && node.children.len() > self.fold_columns {
             self.fold(&mut placed, bar);
         } else if !node.children.is_empty() {

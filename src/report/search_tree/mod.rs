@@ -23,7 +23,7 @@ pub struct SearchTree {
     /// What the nodes' notes are, if they have any.
     pub note_meaning: Option<&'static str>,
     /// The roots, from left to right. There is at least one.
-    pub trees: Vec<TreeNode>,
+    pub roots: Vec<TreeNode>,
 }
 
 pub struct TreeNode {
@@ -33,30 +33,30 @@ pub struct TreeNode {
     pub label: String,
     /// Written below it.
     pub note: Option<String>,
-    pub fate: NodeFate,
+    pub status: NodeStatus,
     pub is_on_solution: bool,
     pub children: Vec<TreeNode>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum NodeFate {
+pub enum NodeStatus {
     /// With the number of its step.
     Expanded(usize),
-    Waiting,
-    Repeat,
+    Frontier,
+    Duplicate,
     AtLimit,
     /// The node at which the search succeeded.
-    Found,
+    Goal,
 }
 
 impl SearchTree {
     /// Whether a slide can hold it with labels that can still be read.
-    pub fn fits_a_slide(&self) -> bool {
+    pub fn fits_on_slide(&self) -> bool {
         TreeLayout::best(self).is_legible()
     }
 
     /// Whether a slide can hold it without crowding.
-    pub fn fits_with_ease(&self) -> bool {
+    pub fn fits_comfortably(&self) -> bool {
         TreeLayout::plain(self).is_comfortable()
     }
 
@@ -69,7 +69,7 @@ impl SearchTree {
     }
 
     fn nodes(&self) -> Vec<&TreeNode> {
-        let mut nodes: Vec<_> = self.trees.iter().collect();
+        let mut nodes: Vec<_> = self.roots.iter().collect();
         let mut next = 0;
         while let Some(node) = nodes.get(next) {
             nodes.extend(&node.children);

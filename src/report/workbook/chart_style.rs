@@ -6,8 +6,7 @@ use rust_xlsxwriter::{
     ChartSeries, ChartSolidFill, Color,
 };
 
-use crate::figure::marks::Form;
-use crate::figure::{Axis, Chart, Colour, Panel, Pen, Point, Scale, round_step};
+use crate::figure::{Axis, Chart, Colour, Form, Panel, Pen, Point, Scale, round_step};
 use crate::text::lines::single_line;
 
 /// On a shorter axis than this, Excel may put ticks between integers.
@@ -24,7 +23,7 @@ pub enum SeriesStyle {
 impl SeriesStyle {
     pub fn of(chart: &Chart, panel: &Panel) -> Self {
         match chart.form() {
-            Form::Lines if !chart.mark.nature().has_markers => Self::Line,
+            Form::Lines if !chart.mark.properties().has_markers => Self::Line,
             Form::Lines if chart.is_ordered => Self::MarkedLine,
             form if form.has_height() && !panel.y.is_log() => Self::Bars,
             _ => Self::Dots,
@@ -80,7 +79,7 @@ pub fn set_style(series: &mut ChartSeries, pen: Pen, points: &[Point], style: Se
 
 pub fn set_labels(series: &mut ChartSeries, points: &[Point]) {
     let words =
-        |point: &Point| Some(escape_title(&point.label.as_ref().filter(|it| it.is_needed)?.words));
+        |point: &Point| Some(escape_title(&point.label.as_ref().filter(|it| it.is_required)?.text));
     if points.iter().any(|point| words(point).is_some()) {
         let label = |point: &Point| match words(point) {
             Some(words) => ChartDataLabel::new().set_value(words.as_str()).to_custom(),
@@ -130,7 +129,7 @@ fn set_name<'n>(excel_axis: &'n mut ChartAxis, axis: &Axis) -> &'n mut ChartAxis
 fn set_scale(excel_axis: &mut ChartAxis, axis: &Axis) {
     let Scale::Numbers(numbers) = axis.scale else { return };
     let [low, high] = numbers.span;
-    let has_integer_ticks = numbers.is_whole || high - low >= 100.0;
+    let has_integer_ticks = numbers.is_integer || high - low >= 100.0;
     excel_axis
         .set_num_format(if high >= 1e3 && has_integer_ticks {
             "[<1]General;#,##0"
@@ -143,7 +142,7 @@ fn set_scale(excel_axis: &mut ChartAxis, axis: &Axis) {
     let mut ends = [0, 1].map(|end| numbers.is_exact[end].then_some(numbers.span[end]));
     if axis.is_log() {
         excel_axis.set_log_base(10);
-    } else if numbers.is_whole && high - low < SHORT_SPAN {
+    } else if numbers.is_integer && high - low < SHORT_SPAN {
         let step = round_step(((high - low) / 10.0).max(1.0));
         excel_axis.set_major_unit(step);
         // Ticks are counted off from the low end.

@@ -9,8 +9,10 @@ use rust_xlsxwriter::{
 use super::chart_style::{SeriesStyle, escape_title, set_axes, set_labels, set_style};
 use super::sheet::truncate_to_cell;
 use crate::error::Result;
-use crate::figure::marks::Form;
-use crate::figure::{About, Chart, Panel, Pen, Point, Series, along, places_of, value_at};
+use crate::figure::{
+    Chart, Form, NoteTopic, Panel, Pen, Point, Series, decimal_places, from_axis_space,
+    to_axis_space,
+};
 
 pub const CHARTS_SHEET: &str = "Charts";
 pub const DATA_SHEET: &str = "Chart data";
@@ -46,14 +48,14 @@ impl ChartSheets {
 
     /// Adds an Excel chart for each panel, or returns the reason that it cannot.
     pub fn add(&mut self, path: &str, chart: &Chart) -> Result<Option<&'static str>> {
-        let panels = chart.whole_panels();
+        let panels = chart.merged_panels();
         let has_guides_on_categories =
             |panel: &Panel| !panel.guides.is_empty() && categories(chart, panel).is_some();
         let has_too_many_bins = |panel: &Panel| {
-            panel.x.names().is_none()
+            panel.x.categories().is_none()
                 && categories(chart, panel).is_some_and(|it| it.len() > MAX_BINS)
         };
-        if !chart.mark.nature().is_in_excel || panels.iter().any(has_guides_on_categories) {
+        if !chart.mark.properties().is_in_excel || panels.iter().any(has_guides_on_categories) {
             return Ok(Some("Excel has no such chart"));
         } else if chart.points().any(Point::has_infinity) {
             return Ok(Some("Excel cannot draw ∞"));
@@ -102,13 +104,13 @@ impl ChartSheets {
                 .set_font(ChartFont::new().set_size(14)),
         };
 
-        let applicable = chart.notes.iter().filter(|note| match note.about {
-            About::Numbers => true,
-            About::Bands => has_bands,
-            About::Panels => false,
+        let applicable = chart.notes.iter().filter(|note| match note.topic {
+            NoteTopic::Numbers => true,
+            NoteTopic::Bands => has_bands,
+            NoteTopic::Panels => false,
         });
         let mut notes: Vec<_> = applicable.map(|note| &*note.text).collect();
-        let hollow = format!("Hollow: {}.", chart.hollow);
+        let hollow = format!("Hollow: {}.", chart.hollow_label);
         if panel.points().any(|point| point.is_hollow) {
             notes.push(&*hollow);
         }
@@ -177,7 +179,7 @@ impl ChartSheets {
         has_bands: bool,
     ) -> Result<ExcelChart> {
         let (categories, style) = (categories(chart, panel), SeriesStyle::of(chart, panel));
-        let is_sideways = chart.has_rows && style == SeriesStyle::Bars;
+        let is_sideways = chart.has_labelled_bars && style == SeriesStyle::Bars;
         let mut excel_chart = ExcelChart::new(match (style, is_sideways, chart.is_stacked) {
             _ if categories.is_none() => ChartType::ScatterStraightWithMarkers,
             (SeriesStyle::Bars, true, true) => ChartType::BarStacked,
@@ -189,7 +191,7 @@ impl ChartSheets {
         let mut shared = None;
         if let Some(categories) = &categories {
             shared = Some(self.column(&panel.x.label, categories.iter().copied().map(Some))?);
-            for (row, name) in (self.data_row + 2..).zip(panel.x.names().unwrap_or_default()) {
+            for (row, name) in (self.data_row + 2..).zip(panel.x.categories().unwrap_or_default()) {
                 self.data.write_string(row, 0, truncate_to_cell(name))?;
             }
         }
@@ -227,7 +229,7 @@ impl ChartSheets {
                 }
             }
         }
-        let bins = categories.filter(|_| panel.x.names().is_none());
+        let bins = categories.filter(|_| panel.x.categories().is_none());
         set_axes(&mut excel_chart, panel, style, is_sideways, bins.map(|it| format_for(&it)));
         if lines.iter().chain(&overlays).all(|series| series.label.is_empty()) {
             excel_chart.legend().set_hidden();
@@ -239,7 +241,7 @@ impl ChartSheets {
 /// The values of `x`, if Excel is to draw it as a category axis. Empty bins are included, up to one
 /// more than [`MAX_BINS`] in all.
 fn categories(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
-    if let Some(names) = panel.x.names() {
+    if let Some(names) = panel.x.categories() {
         return Some((0..names.len()).map(|index| index as f64).collect());
     }
     let mut bins: Vec<_> =
@@ -247,8 +249,9 @@ fn categories(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
     bins.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (&(first, [start, end]), &(last, [last_start, _])) = bins.first().zip(bins.last())?;
     let is_log = panel.x.is_log();
-    let width = along(end, is_log) - along(start, is_log);
-    let middle = |bin: usize| value_at(along(first, is_log) + bin as f64 * width, is_log);
+    let width = to_axis_space(end, is_log) - to_axis_space(start, is_log);
+    let middle =
+        |bin: usize| from_axis_space(to_axis_space(first, is_log) + bin as f64 * width, is_log);
     let others = (0..MAX_BINS).map(middle).take_while(|&middle| middle < last_start);
     Some(others.chain([last]).collect())
 }
@@ -257,7 +260,11 @@ fn categories(chart: &Chart, panel: &Panel) -> Option<Vec<f64>> {
 fn format_for(numbers: &[f64]) -> String {
     let gap = numbers.windows(2).map(|pair| pair[1] - pair[0]).fold(1.0, f64::min);
     let are_integers = numbers.iter().all(|number| number.fract() == 0.0);
-    if are_integers { "#,##0".into() } else { format!("#,##0.{}", "0".repeat(places_of(gap) + 1)) }
+    if are_integers {
+        "#,##0".into()
+    } else {
+        format!("#,##0.{}", "0".repeat(decimal_places(gap) + 1))
+    }
 }
 
 /// Excel complains of a 0 on a logarithmic axis.
@@ -306,7 +313,8 @@ fn with_edges_as_lines(series: &Series) -> Vec<Series> {
 
 fn guides_and_trends(panel: &Panel) -> Vec<Series> {
     let guide = |guide: &Series| {
-        let is_inside = |it: &&Point| panel.x.holds(it.x) && it.y.is_some_and(|y| panel.y.holds(y));
+        let is_inside =
+            |it: &&Point| panel.x.contains(it.x) && it.y.is_some_and(|y| panel.y.contains(y));
         let label = if guide.label.is_empty() { "guide" } else { &guide.label };
         Series::new(
             label.into(),
@@ -315,11 +323,11 @@ fn guides_and_trends(panel: &Panel) -> Vec<Series> {
         )
     };
     let trend = |series: &Series| {
-        let pen = Pen::of_guide(0).coloured(Some(series.pen.colour));
+        let pen = Pen::for_guide(0).coloured(Some(series.pen.colour));
         series
             .trend
             .as_ref()
-            .map(|it| Series::new(format!("trend: {}", it.words), pen, it.ends.to_vec()))
+            .map(|it| Series::new(format!("trend: {}", it.description), pen, it.ends.to_vec()))
     };
     panel.guides.iter().map(guide).chain(panel.series.iter().filter_map(trend)).collect()
 }

@@ -16,7 +16,7 @@ use self::charts::{CHARTS_SHEET, ChartSheets, DATA_SHEET};
 use self::rows::RowSources;
 use self::sheet::truncate_utf16;
 use super::topic::Topic;
-use super::{Contents, Overview};
+use super::{Overview, ReportInputs};
 use crate::error::{Error, Result};
 use crate::query::{Comparison, family_table};
 use crate::results::{FileRole, MAX_SPREADSHEET_ROWS, ReportFormat, record_path};
@@ -49,7 +49,7 @@ impl From<XlsxError> for Error {
 /// Returns warnings about the long tables that it read.
 pub fn write(
     path: &Path,
-    contents: &Contents,
+    contents: &ReportInputs,
     topics: &[Topic],
     overview: &Overview,
 ) -> Result<Vec<String>> {

@@ -55,7 +55,7 @@ impl UserOutputs {
     pub fn from_manifest(dir: &Path, manifest: &Manifest) -> Result<Self> {
         Ok(Self {
             tables: manifest.tables.iter().map(TableSpec::from_record).collect::<Result<_>>()?,
-            figures: manifest.figures.iter().map(Figure::of_record).collect::<Result<_>>()?,
+            figures: manifest.figures.iter().map(Figure::from_record).collect::<Result<_>>()?,
             base: dir.join(manifest.config_dir.as_deref().unwrap_or_default()),
             dir: dir.to_owned(),
         })
@@ -127,7 +127,7 @@ impl UserOutputs {
         for figure in self.figures.iter().filter(|figure| !unknown.figures.contains(&figure.name)) {
             match &figure.like {
                 // Which columns a built-in chart has depends on the rows too.
-                Some(like) => drop(report::built_in(&self.base, planned, like)?),
+                Some(like) => drop(report::find_built_in_chart(&self.base, planned, like)?),
                 None => drop(figure.points(options)?),
             }
         }

@@ -6,7 +6,7 @@ use super::definitions::UserOutputs;
 use super::parallel;
 use crate::console::Verbosity;
 use crate::error::{Error, Result};
-use crate::figure::{self, Figure, Pictures, Points, UserFigure};
+use crate::figure::{self, Figure, PictureQueue, Points, UserFigure};
 use crate::query::{AnswerCache, Catalog, QueryMode, QueryOptions, Table};
 use crate::report;
 use crate::results::manifest::VERSION;
@@ -38,7 +38,7 @@ pub struct Drafter<'a> {
     pub user_outputs: &'a UserOutputs,
     pub manifest: &'a Manifest,
     pub staging: &'a StagingArea,
-    pub pictures: &'a Pictures<'a>,
+    pub pictures: &'a PictureQueue<'a>,
     /// For the questions behind figures. A table's answer is kept in its own file.
     pub cache: &'a AnswerCache,
     pub scope: &'a Scope,
@@ -313,7 +313,8 @@ impl Drafter<'_> {
         outputs: &mut DraftedOutputs,
     ) -> Result<DefinitionRecord> {
         let options = self.options(catalog, &figure.name);
-        let completed = report::completed(figure, &self.user_outputs.dir, self.manifest, options)?;
+        let completed =
+            report::resolve_figure(figure, &self.user_outputs.dir, self.manifest, options)?;
         let (drawn, record) = match completed.points(options) {
             Ok(points) => {
                 let drawn = completed.draw(&points, self.pictures.fonts)?;
