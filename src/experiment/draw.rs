@@ -287,7 +287,7 @@ impl<'a, P: Population> Sampler<'a, P> {
         self.shortfall_error_for(self.wanted)
     }
 
-    /// As [`Self::shortfall`], where only this many were needed.
+    /// As [`Self::shortfall_error`], where only this many were needed.
     pub fn shortfall_error_for(&self, needed: u64) -> Error {
         self.too_few_error(self.classes.len() as u128, needed)
     }

@@ -329,7 +329,7 @@ pub fn to_axis_space(value: f64, is_log: bool) -> f64 {
     if is_log { libm::log10(value.max(f64::MIN_POSITIVE)) } else { value }
 }
 
-/// The inverse of [`along`].
+/// The inverse of [`to_axis_space`].
 pub fn from_axis_space(position: f64, is_log: bool) -> f64 {
     if is_log { libm::pow(10.0, position) } else { position }
 }

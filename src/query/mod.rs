@@ -38,7 +38,7 @@ pub use engine::{QueryMode, QueryOptions};
 pub use experiment_results::ExperimentResults;
 pub use factors::{Factor, with_unit, without_unit};
 pub use pooling::{Seeds, implicit_keys, is_unordered};
-pub use puzzles::INFINITY_NOTE;
+pub use puzzles::{BIAS_NOTE, INFINITY_NOTE, is_bias_warning};
 pub use question::{Question, answer_sql};
 pub use scan::Scan;
 pub use select::Select;

@@ -149,10 +149,23 @@ pub fn mark_biased_columns(results: &ExperimentResults, columns: &mut [Column]) 
 /// The warning for a query that reads those `columns` without [`SOLVED_BY_ALL`].
 pub fn bias_warning(columns: &str) -> String {
     format!(
-        "the starts that a search gave up on are left out of {columns}, so giving up looks good; \
-         to compare like with like, use `starts` where solved_by_all"
+        "{BIAS_WARNING_START} {columns}, so giving up looks good; to compare like with like, use \
+         `starts` where solved_by_all"
     )
 }
+
+const BIAS_WARNING_START: &str = "the starts that a search gave up on are left out of";
+
+/// An answer's warnings are all that the manifest keeps of how it was reached.
+pub fn is_bias_warning(warning: &str) -> bool {
+    warning.starts_with(BIAS_WARNING_START)
+}
+
+/// What a table with that warning says to its readers, and to its author.
+pub const BIAS_NOTE: [&str; 2] = [
+    "Each search's figures cover only the starts that it solved, which differ.",
+    "`starts` with where = \"solved_by_all\" compares like with like.",
+];
 
 /// Whether each row of the table is one search.
 pub fn is_table_of_searches(results: &ExperimentResults, table: &str) -> bool {

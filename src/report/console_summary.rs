@@ -53,7 +53,8 @@ pub fn console_summary(folder: &ResultsFolder, wanted: impl Fn(&str) -> bool) ->
         let Some(table) = Table::from_record(folder.dir(), manifest, table::FOLDER, record) else {
             continue;
         };
-        let user_table = UserTable { spec: &TableSpec::from_record(record)?, table };
+        let spec = TableSpec::from_record(record)?;
+        let user_table = UserTable::new(&spec, table, record);
         if user_table.spec.is_hidden {
             continue;
         }

@@ -58,7 +58,7 @@ pub fn parse(cell: &str, is_count: bool) -> Option<DecimalDigits> {
     })
 }
 
-/// A cell's value, as [`read`] parses it. A cell with a space or a percent sign is not a number.
+/// A cell's value, as [`parse`] parses it. A cell with a space or a percent sign is not a number.
 pub fn value(cell: &str) -> Option<f64> {
     if cell.contains([' ', '%']) {
         return None;

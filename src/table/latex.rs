@@ -12,7 +12,6 @@ use unicode_width::UnicodeWidthChar;
 
 use super::listing::{Listing, ListingColumn, header_groups};
 use crate::error::{Error, Result};
-use crate::query::INFINITY_NOTE;
 use crate::text::latex::{Requirement, escape, requirement};
 use crate::text::lines::{single_line, wrap_text};
 use crate::text::parse::excerpt;
@@ -158,8 +157,7 @@ impl Listing {
         }
         lines.push(r"\endgroup".into());
         // A paper's reader needs the meaning, and only its author the advice.
-        if self.shows_infinity {
-            let [meaning, advice] = INFINITY_NOTE;
+        for [meaning, advice] in self.notes() {
             lines.push(format!(r"\par\smallskip{{\footnotesize {}\par}}", escape(meaning)));
             lines.push(format!("% {advice}"));
         }

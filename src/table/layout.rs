@@ -39,6 +39,8 @@ pub struct Layout {
     labels: Labels,
     /// Whether every cell is shown just as its file has it.
     pub is_as_stored: bool,
+    /// Whether it compares searches over different starts.
+    pub(super) is_biased: bool,
 }
 
 #[derive(Default)]
@@ -92,7 +94,13 @@ impl Layout {
             ColumnLayout { readable: named.clone(), by_name: named, ..ColumnLayout::default() }
         };
         let columns = table.columns.iter().map(column).collect();
-        Self { table: table.clone(), columns, labels: Labels::default(), is_as_stored: true }
+        Self {
+            table: table.clone(),
+            columns,
+            labels: Labels::default(),
+            is_as_stored: true,
+            is_biased: false,
+        }
     }
 
     pub fn for_query(answer: &Table) -> Result<Self> {
@@ -135,7 +143,13 @@ impl Layout {
             let [named, readable] = headers(&table, column, &style.labels);
             columns.push(ColumnLayout { by_name: named, readable, rounding, best });
         }
-        Ok(Self { table, columns, labels: style.labels.clone(), is_as_stored: false })
+        Ok(Self {
+            table,
+            columns,
+            labels: style.labels.clone(),
+            is_as_stored: false,
+            is_biased: false,
+        })
     }
 
     /// The current row of a scan of [`Self::table`].

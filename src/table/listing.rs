@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::layout::{DisplayCell, Header, Layout};
 use super::number::Number;
 use crate::error::Result;
-use crate::query::INFINITY_NOTE;
+use crate::query::{BIAS_NOTE, INFINITY_NOTE};
 use crate::results::CellType;
 use crate::text::format::with_thousands_separators;
 use crate::text::parse::excerpt;
@@ -16,6 +16,7 @@ pub struct Listing {
     /// Whether the terminal shows all of a long cell.
     pub(super) shows_full_cells: bool,
     pub(super) shows_infinity: bool,
+    pub(super) is_biased: bool,
 }
 
 #[derive(Clone, Default)]
@@ -102,7 +103,7 @@ impl Listing {
                 }
             }
         }
-        Ok(Self { columns, shows_full_cells: false, shows_infinity })
+        Ok(Self { columns, shows_full_cells: false, shows_infinity, is_biased: layout.is_biased })
     }
 
     /// The headers and then the rows, padded so that the source file is easy to edit.
@@ -128,9 +129,16 @@ impl Listing {
         rows
     }
 
-    /// The footnote, if any.
+    /// Each footnote: what readers should know, and what the author can do about it.
+    pub(super) fn notes(&self) -> impl Iterator<Item = [&'static str; 2]> {
+        let infinity = self.shows_infinity.then_some(INFINITY_NOTE);
+        infinity.into_iter().chain(self.is_biased.then_some(BIAS_NOTE))
+    }
+
+    /// The footnotes as one line, if there are any.
     pub(super) fn note(&self) -> Option<String> {
-        self.shows_infinity.then(|| INFINITY_NOTE.join(" "))
+        let sentences: Vec<&str> = self.notes().flatten().collect();
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// Adds a first column that has the same value in every row.

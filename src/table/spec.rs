@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::listing::Listing;
 use super::style::Style;
 use crate::error::{Error, Result};
-use crate::query::{FOLDER, QueryMode, QueryOptions, Question, Table};
+use crate::query::{FOLDER, QueryMode, QueryOptions, Question, Table, is_bias_warning};
 use crate::results::{DefinitionRecord, StagingArea, record_path};
 use crate::text::format::{pluralize, with_thousands_separators};
 use crate::text::latex::Requirement;
@@ -61,6 +61,8 @@ pub struct TableSpec {
 pub struct UserTable<'a> {
     pub spec: &'a TableSpec,
     pub table: Table,
+    /// Whether it compares searches over different starts, so that none may be called the best.
+    is_biased: bool,
 }
 
 pub fn csv_path(folder: &str, name: &str) -> String {
@@ -121,9 +123,18 @@ impl TableSpec {
 pub const NO_ROWS_WARNING: &str = "it has no rows; check the condition, in which text goes in single \
                            quotes and its letter case counts";
 
-impl UserTable<'_> {
+impl<'a> UserTable<'a> {
+    pub fn new(spec: &'a TableSpec, table: Table, record: &DefinitionRecord) -> Self {
+        let mut warnings = record.answer.iter().flat_map(|answer| &answer.warnings);
+        Self { spec, table, is_biased: warnings.any(|warning| is_bias_warning(warning)) }
+    }
+
     pub fn layout(&self) -> Result<Layout> {
-        Layout::styled(&self.table, &self.spec.style)
+        let mut style = self.spec.style.clone();
+        style.best.take_if(|_| self.is_biased);
+        let mut layout = Layout::styled(&self.table, &style)?;
+        layout.is_biased = self.is_biased;
+        Ok(layout)
     }
 
     pub fn listing(&self, max_rows: usize) -> Result<Listing> {

@@ -295,3 +295,21 @@ fn a_figure_over_each_strategys_own_solved_starts_is_warned_of() {
         assert_eq!([warns(&limited, sql), warns(&even, sql)], [is_unfair, false], "{sql}");
     }
 }
+
+#[test]
+fn a_search_is_never_best_for_giving_up() {
+    let table = "[table.t]\nfrom = 'p/summary'\nby = 'strategy'\nshow = 'mean_length'\nbest = 'min'\n\
+        formats = ['tex', 'md']";
+    for (experiment, is_fair) in [(LIMITED, false), ("[jewels.p]\nboard = '2x2'\n", true)] {
+        let lab = Lab::with(&format!("{experiment}{table}"));
+        // The second run reuses the answer.
+        for title in ["one", "two"] {
+            let out = lab.run(&format!("run c.toml --set table.t.title={title}")).exits(0).out;
+            let [tex, md] = ["tex", "md"].map(|it| lab.read(&format!("results/c/tables/t.{it}")));
+            for (text, mark) in [(&out, "*"), (&tex, "textbf"), (&md, " **")] {
+                assert_eq!(text.contains(mark), is_fair, "{text}");
+                assert_eq!(text.contains("only the starts that it solved"), !is_fair, "{text}");
+            }
+        }
+    }
+}

@@ -270,7 +270,7 @@ impl Drafter<'_> {
         if let Some(answer) = &record.answer {
             record.warnings = spec.warnings(&table, &answer.warnings)?;
         }
-        let user_table = UserTable { spec, table: table.clone() };
+        let user_table = UserTable::new(spec, table.clone(), &record);
         record.warnings.extend(user_table.draft_formats(self.staging));
         record.warnings.dedup();
         if !spec.is_hidden {
