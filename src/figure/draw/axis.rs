@@ -114,7 +114,7 @@ impl FittedAxis {
         self.unclamped_fraction(value).clamp(start, end)
     }
 
-    /// As [`Self::share`], but also beyond its ends.
+    /// As [`Self::fraction`], but also beyond its ends.
     pub fn unclamped_fraction(&self, value: f64) -> f64 {
         let [start, end] = self.finite_part();
         let position = match self.spacing {
