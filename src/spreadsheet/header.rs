@@ -59,7 +59,9 @@ pub fn candidates(start: &[u8]) -> Vec<Candidate> {
     };
     match start.strip_prefix(b"\"").unwrap_or(start) {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', declared, b'"' | b'\r' | b'\n', ..]
-            if declared.is_ascii_punctuation() && !DELIMITERS.contains(declared) =>
+            if declared.is_ascii_punctuation()
+                && *declared != b'"'
+                && !DELIMITERS.contains(declared) =>
         {
             vec![read(*declared)]
         }

@@ -206,6 +206,6 @@ fn a_grade_that_may_be_a_percentage_in_an_ods_file_is_kept() {
     lab.write("a.csv", format!("name,answer\nAda,{} A1 A1 A1\nBo,{}\n", moves[0], moves[1]));
     let keys = "answers = 'a.csv'\ngradebook = 'Quiz'\nout_of = 10\npoints = { valid = 0.5 }";
     lab.configure(&format!("{config}\n{keys}"));
-    lab.run("run c.toml").exits(0).says("Ada (has 0.9)");
+    lab.run("run c.toml").exits(0).prints("Ada (has 0.9)");
     assert_eq!(column(&lab.table("x/gradebook"), "name"), ["Bo"]);
 }
