@@ -1,5 +1,5 @@
 //! One change at a time from each preset, to find settings that are far slower than their neighbours.
-//! An earlier build is both the yardstick and the check: its summary must be the same.
+//! Each summary must equal that of an earlier build.
 
 use std::cell::OnceCell;
 use std::ffi::OsString;
@@ -95,9 +95,9 @@ fn print_change(preset: &Preset, change: &str, name: &str, earlier: &OsString) {
             assert_eq!(first_summary.get_or_init(|| summary.clone()), &summary);
         })
     };
-    let (this, that) = (work(), work().run_by(earlier.clone()));
-    let [this, that] = [this, that].map(|work| best(|| work.on_threads(1)));
-    print_row(name, &this, Some(("the earlier build", &that)));
+    work().run_by(earlier.clone()).on_threads(1);
+    let this = work();
+    print_row(name, &best(|| this.on_threads(1)), None);
 }
 
 pub fn print(is_wanted: &dyn Fn(&str) -> bool) {
