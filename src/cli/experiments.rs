@@ -40,7 +40,7 @@ impl CommonFlags {
                 .filter(|cpus| (1..=MAX_THREADS).contains(cpus))
         };
         let threads = self.threads.or_else(allotted).map_or(0, usize::from);
-        // This fails only if a program that embeds puzzlelab has its own pool, which will do.
+        // This fails only if a program that embeds puzzlelab has its own thread pool, which will do.
         let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
         let seconds =
             std::env::var(CHECKPOINT_VARIABLE).map_or(Some(2.0), |text| text.trim().parse().ok());

@@ -52,7 +52,7 @@ pub struct ConfigKey {
     pub range_in_vary: RangeInVary,
     /// Whether it drops some of a list's instances.
     pub is_filter: bool,
-    /// Whether `Settings` leaves it out while it has no effect, as with `seed` and no sample.
+    /// Whether the manifest leaves it out while it has no effect, as with `seed` and no sample.
     /// The fingerprint then leaves it out too.
     pub is_omitted_when_unused: bool,
 }

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::cache::AnswerCache;
 use super::experiment_results::ExperimentResults;
+use super::experiment_tables::{COMPARISON, SUMMARY, family_table_with, kind_comparison};
 use super::puzzles::LONG_TABLES;
-use super::stored::{COMPARISON, SUMMARY, family_table_with, kind_comparison};
 use super::table::Table;
 use crate::error::{Error, Result};
 use crate::results::format::ExperimentKind;

@@ -1,6 +1,6 @@
 //! The fast path for `sets.csv`, in a walk over millions of sets. Neighbouring sets differ only in
 //! their last die, and many share a difficulty, so a row is joined from pieces that are each
-//! written once. Tests hold it, byte for byte, to `rows::write_set`.
+//! written once. Tests compare it, byte for byte, with `rows::write_set`.
 
 use crate::dice::{Face, Game, SetSpace};
 use crate::results::{Decimal, Dialect, Field, RowBuffer};

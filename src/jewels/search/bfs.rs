@@ -1,7 +1,7 @@
 //! Breadth-first graph search: a queue, and no state twice.
 //!
 //! On a board of fewer than 65,536 pendants, sweeps run `waves.rs` instead: the same search, node
-//! for node, in batches. Tests hold it to this file.
+//! for node, in batches. Tests compare it with this file.
 
 use std::collections::VecDeque;
 

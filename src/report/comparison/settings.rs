@@ -4,8 +4,9 @@
 use toml::Value;
 
 use super::ComparisonGroup;
-use crate::jewels::Strategy;
+use crate::jewels::{Heuristic, SpellOrder, Strategy};
 use crate::query::ExperimentResults;
+use crate::results::format::ExperimentKind;
 use crate::table::Listing;
 use crate::text::named::Named;
 use crate::text::parse::excerpt;
@@ -63,7 +64,14 @@ fn format_value(value: &Value) -> String {
 }
 
 pub fn setting(results: &ExperimentResults, key: &str) -> Option<String> {
-    results.record.settings.get(key).map(format_value)
+    // A record of an earlier release lacks the keys that were added since.
+    let default = || match key {
+        _ if results.record.kind != ExperimentKind::Jewels.name() => None,
+        "heuristic" => Some(Heuristic::default().to_string()),
+        "spell_order" => Some(SpellOrder::READING.into()),
+        _ => None,
+    };
+    results.record.settings.get(key).map(format_value).or_else(default)
 }
 
 /// The keys of these `groups` whose values are not the same in all the `members`.
@@ -76,8 +84,7 @@ pub fn differing(members: &[&ExperimentResults], groups: &[&[&'static str]]) -> 
             "seed" => member.record.settings.contains_key(*key),
             _ => true,
         };
-        let mut values =
-            members.iter().filter(has_effect).map(|member| member.record.settings.get(*key));
+        let mut values = members.iter().filter(has_effect).map(|member| setting(member, key));
         values.next().is_some_and(|first| values.any(|other| other != first))
     };
     groups.concat().into_iter().filter(differs).collect()

@@ -5,7 +5,7 @@ use super::JewelsReport;
 use crate::jewels::Board;
 use crate::jewels::Strategy::{self, Algebra, Bfs, BfsTree, Dfs, Dls, Ids, Ucs};
 use crate::results::Decimal;
-use crate::results::format::jewels::{GoalTests, SummaryRow};
+use crate::results::format::jewels::{GoalTestSetting, SummaryRow};
 use crate::table::Number;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
@@ -127,7 +127,7 @@ pub fn gap(
 }
 
 fn ucs_against_bfs(jewels: &JewelsReport, quantity: Quantity) -> Option<String> {
-    if jewels.settings.goal_test == GoalTests::Expand {
+    if jewels.settings.goal_test == GoalTestSetting::Expand {
         return (jewels.has(Bfs) && jewels.has(Ucs))
             .then(|| format!("bfs tests for the goal {LATE} here, so it counts exactly as ucs."));
     }
@@ -139,13 +139,13 @@ fn ucs_against_bfs(jewels: &JewelsReport, quantity: Quantity) -> Option<String> 
 /// as the parent. ids expands all those in its last two rounds alone.
 fn ids_against_bfs_tree(jewels: &JewelsReport) -> Option<String> {
     let gap = gap(jewels, Quantity::Expanded, BfsTree, Ids)?;
-    (jewels.settings.goal_test != GoalTests::Generate)
+    (jewels.settings.goal_test != GoalTestSetting::Generate)
         .then(|| format!("{gap} only because it tests for the goal later."))
 }
 
 fn bfs_against_bfs_tree(jewels: &JewelsReport, quantity: Quantity) -> Option<String> {
     gap(jewels, quantity, BfsTree, Bfs)?;
-    (jewels.settings.goal_test == GoalTests::ByStrategy).then(|| {
+    (jewels.settings.goal_test == GoalTestSetting::ByStrategy).then(|| {
         format!("bfs-tree also differs from bfs in testing for the goal {LATE}, not {EARLY}.")
     })
 }

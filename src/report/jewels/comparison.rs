@@ -7,7 +7,7 @@ use super::{JewelsReport, SEARCHES, bar_text_sql, cost_sql};
 use crate::jewels::Strategy::{Algebra, Bfs, BfsTree, Dls, Ids, Ucs};
 use crate::report::metric::{Metric, Observation, Share, Unit, common_phrases};
 use crate::report::phrases::{SAMPLE_NOTE, notes_if};
-use crate::results::format::jewels::{GoalTests, SummaryRow};
+use crate::results::format::jewels::{GoalTestSetting, SummaryRow};
 use crate::table::Number;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 
@@ -62,7 +62,7 @@ fn solvable_sql(all: &[JewelsReport]) -> String {
 /// Which experiment tests for the goal when, if that is not the same throughout.
 fn goal_tests(experiments: &[JewelsReport]) -> Vec<String> {
     let breadth_first = experiments.iter().filter(|jewels| jewels.has(Bfs) || jewels.has(BfsTree));
-    let sentence = |(test, when): (GoalTests, String)| {
+    let sentence = |(test, when): (GoalTestSetting, String)| {
         let chosen = breadth_first.clone().filter(|jewels| jewels.settings.goal_test == test);
         let names = match chosen.map(|jewels| jewels.tables.results.name()).collect::<Vec<_>>()[..]
         {
@@ -76,13 +76,18 @@ fn goal_tests(experiments: &[JewelsReport]) -> Vec<String> {
         Some(format!("In {names}, {when}."))
     };
     let tests = [
-        (GoalTests::Generate, format!("breadth-first search tests for the goal {EARLY}")),
-        (GoalTests::Expand, format!("breadth-first search tests for the goal {LATE}")),
-        (GoalTests::ByStrategy, format!("bfs tests for the goal {EARLY}, and bfs-tree {LATE}")),
+        (GoalTestSetting::Generate, format!("breadth-first search tests for the goal {EARLY}")),
+        (GoalTestSetting::Expand, format!("breadth-first search tests for the goal {LATE}")),
+        (
+            GoalTestSetting::ByStrategy,
+            format!("bfs tests for the goal {EARLY}, and bfs-tree {LATE}"),
+        ),
     ];
     let sentences: Vec<_> = tests.into_iter().filter_map(sentence).collect();
     let is_mixed = |jewels: &JewelsReport| {
-        jewels.settings.goal_test == GoalTests::ByStrategy && jewels.has(Bfs) && jewels.has(BfsTree)
+        jewels.settings.goal_test == GoalTestSetting::ByStrategy
+            && jewels.has(Bfs)
+            && jewels.has(BfsTree)
     };
     // A family that varies `goal_test` already shows it as a key of the chart.
     let is_family = !experiments[0].tables.results.record.varied.is_empty();
@@ -144,11 +149,11 @@ fn notes(experiments: &[JewelsReport]) -> Vec<String> {
         ),
         (experiments.iter().any(|jewels| jewels.settings.coverage.is_sample()), SAMPLE_NOTE),
         (
-            any_gap(BfsTree, Ids, GoalTests::Generate),
+            any_gap(BfsTree, Ids, GoalTestSetting::Generate),
             &format!("Where ids beats bfs-tree {cause} bfs-tree tests for the goal later."),
         ),
         (
-            any_gap(Ucs, Bfs, GoalTests::Expand),
+            any_gap(Ucs, Bfs, GoalTestSetting::Expand),
             &format!("Where bfs beats ucs {cause} bfs tests for the goal sooner."),
         ),
         (

@@ -3,7 +3,7 @@
 use super::JewelsReport;
 use crate::jewels::{Method, SpellOrder, Strategy};
 use crate::report::glossary;
-use crate::results::format::jewels::GoalTests;
+use crate::results::format::jewels::GoalTestSetting;
 use crate::text::format::{join_list, pluralize, with_thousands_separators};
 use crate::text::parse::excerpt;
 
@@ -60,14 +60,14 @@ pub fn describe(jewels: &JewelsReport) -> Vec<String> {
     }
     if jewels.has(Strategy::Bfs) || jewels.has(Strategy::BfsTree) {
         let when = match settings.goal_test {
-            GoalTests::Generate => {
+            GoalTestSetting::Generate => {
                 "Breadth-first searches test for the goal as each child is made."
             }
-            GoalTests::Expand => {
+            GoalTestSetting::Expand => {
                 "Breadth-first searches test for the goal as a node leaves the frontier, so bfs \
                  counts exactly as ucs."
             }
-            GoalTests::ByStrategy => {
+            GoalTestSetting::ByStrategy => {
                 "bfs tests for the goal as each child is made; bfs-tree, as a node leaves the \
                  frontier."
             }

@@ -25,14 +25,14 @@ named_enum! {
 
 named_enum! {
     /// When `bfs` and `bfs-tree` test for the goal.
-    pub enum GoalTests {
+    pub enum GoalTestSetting {
         Generate = "generate",
         Expand = "expand",
         ByStrategy = "generate for bfs, expand for bfs-tree",
     }
 }
 
-impl From<Option<GoalTest>> for GoalTests {
+impl From<Option<GoalTest>> for GoalTestSetting {
     fn from(chosen: Option<GoalTest>) -> Self {
         match chosen {
             Some(GoalTest::Generate) => Self::Generate,
@@ -51,7 +51,7 @@ pub struct JewelsSettings {
     pub strategies: Vec<Strategy>,
     pub depth_limit: u32,
     pub max_nodes: u64,
-    pub goal_test: GoalTests,
+    pub goal_test: GoalTestSetting,
     #[serde(default)]
     pub heuristic: Heuristic,
     #[serde(default = "reading_order")]

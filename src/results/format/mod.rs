@@ -1,7 +1,7 @@
 //! What a results folder holds for each kind of experiment: its settings in the manifest, and the
 //! columns of its tables. Experiments write these types and reports read them. A field's name is
-//! its name on disk, so fields are never renamed. A released row struct gets no new field either,
-//! since older folders would lack its column. A row struct's doc comments are shown
+//! its name on disk, so fields are never renamed. A new field of a released row struct goes last and
+//! is declared `added`, since older folders lack its column. A row struct's doc comments are shown
 //! to users: see `meanings`.
 
 pub mod assignment;
