@@ -79,8 +79,8 @@ fn mark_no_solution(shortest: Shortest) -> Assessment {
         }
     };
     // A correct "no solution" earns full marks.
-    let earns = if verdict == Verdict::Valid { Verdict::Shortest } else { verdict };
-    Assessment { scored_as: earns, ..Assessment::new(verdict, note) }
+    let scored_as = if verdict == Verdict::Valid { Verdict::Shortest } else { verdict };
+    Assessment { scored_as, ..Assessment::new(verdict, note) }
 }
 
 impl Puzzle {
@@ -165,8 +165,15 @@ impl Puzzle {
         if has_claim && !parsed.has_explicit_list() && claim_applies() {
             return mark_no_solution(shortest);
         }
-        let mark = self.mark_failure(start, &parsed, shortest);
-        let Some(set_by) = hints else { return mark };
+        // Words beside the spells may change their meaning, so only a bare list is called wrong.
+        let ambiguity =
+            parsed.single_list.as_ref().map(|_| parsed.list.ambiguity(first_cell, solves));
+        let verdict = if ambiguity == Some(None) { Verdict::Wrong } else { Verdict::Unreadable };
+        let Some(set_by) = hints else { return Assessment::new(verdict, "") };
+        let mark = match ambiguity.flatten() {
+            Some(note) => Assessment::new(verdict, note),
+            None => Assessment::new(verdict, self.failure_note(start, &parsed, shortest)),
+        };
         let mark = match hint(set_by) {
             Some(note) => Assessment { note, has_other_notation: true, ..mark },
             None => mark,
@@ -177,14 +184,10 @@ impl Puzzle {
         }
     }
 
-    /// Marks an answer in which no list solves `start`. If it also has words it is unreadable
-    /// rather than wrong, since the words may change the meaning of the spells.
-    fn mark_failure(&self, start: &[u8], parsed: &ParsedAnswer, shortest: Shortest) -> Assessment {
-        let solves = |spells: &[Cell]| self.solves(start, spells);
-        let ambiguity = || parsed.list.ambiguity(parsed.first_cell, solves);
-        let note = match (&parsed.single_list, &parsed.extracted.error) {
-            (Some(_), _) if let Some(ambiguity) = ambiguity() => ambiguity.to_owned(),
-            (Some(spells), _) => return self.mark_spells(start, spells, shortest),
+    /// The note on an answer in which no list solves `start`.
+    fn failure_note(&self, start: &[u8], parsed: &ParsedAnswer, shortest: Shortest) -> String {
+        match (&parsed.single_list, &parsed.extracted.error) {
+            (Some(spells), _) => self.mark_spells(start, spells, shortest).note,
             (_, Some(error)) if !parsed.has_explicit_list() => error.to_error().to_string(),
             _ if let Some((spells, _)) = parsed.main_list(&self.board) => {
                 self.mark_spells(start, spells, shortest).note
@@ -193,8 +196,7 @@ impl Puzzle {
                 let cells = parsed.first_cell.cell_range(&self.board);
                 format!("no spells were found; the cells are {cells}")
             }
-        };
-        Assessment::new(Verdict::Unreadable, note)
+        }
     }
 
     /// Spells commute, so they are replayed rather than compared with a known solution.
