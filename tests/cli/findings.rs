@@ -438,12 +438,14 @@ fn a_comparison_names_each_search_that_gave_up() {
 #[test]
 fn a_setting_that_an_older_record_lacks_is_its_default() {
     let lab = Lab::new();
-    lab.write("c.toml", "[jewels.a]\nboard = '2x2'\n[jewels.b]\nboard = '2x2'\nwrap = true");
+    let experiment =
+        |board| format!("[jewels.on-{board}]\nboard = '{board}'\nstrategies = ['bfs']\n");
+    lab.write("c.toml", ["2x2", "2x3"].map(experiment).concat());
     lab.run("run c.toml").exits(0);
     let manifest = lab.read("results/c/manifest.toml");
     let older = manifest.replacen("spell_order = \"reading\"\n", "", 1);
     assert_ne!(older, manifest);
     lab.write("results/c/manifest.toml", older);
     lab.run("plot results/c").exits(0);
-    assert!(lab.read("results/c/report.html").contains("The two differ in wrap."));
+    assert!(lab.read("results/c/report.html").contains("The two differ in board."));
 }
