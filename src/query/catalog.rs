@@ -94,7 +94,7 @@ impl<'a> Catalog<'a> {
         catalog
     }
 
-    /// Declares the user-defined tables. Each must later be [set](Self::set), or its readers block
+    /// Declares the user-defined tables. Each must later be [set](Self::set_user_table), or its readers block
     /// forever.
     pub fn with_user_tables<'n>(self, names: impl Iterator<Item = &'n str>) -> Self {
         let user_tables: Arc<[_]> = names.map(|name| (name.to_owned(), OnceLock::new())).collect();
