@@ -117,10 +117,10 @@ fn the_size_of_a_board() {
 
 #[test]
 fn really_searched_nodes() {
-    // Each of these searches would stop at max_nodes.
+    // Each of these searches would stop at max_nodes. A dry run begins one, which takes little memory.
     let searches = |max_nodes: u64| {
         format!(
-            "[jewels.x]\nstrategies = ['bfs-tree']\nmethod = 'search'\nstarts = {:?}\nmax_nodes = {max_nodes}",
+            "[jewels.x]\nstrategies = ['ids']\nmethod = 'search'\nstarts = {:?}\nmax_nodes = {max_nodes}",
             ["RRDREDEER"; 10]
         )
     };
