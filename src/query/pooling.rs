@@ -22,11 +22,12 @@ pub enum Seeds {
 
 /// Whether a column's numbers only name things, so that no line may join them.
 pub fn is_unordered(column: &Column) -> bool {
-    UNORDERED_KEYS.iter().any(|key| column.meaning == Some(meaning_of_key(key)))
+    UNORDERED_KEYS.iter().any(|key| holds_key(column, key))
 }
 
-fn is_seed(column: &Column) -> bool {
-    column.meaning.as_ref().is_some_and(|meaning| *meaning == meaning_of_key("seed"))
+/// Whether a column has the values of this varied key.
+fn holds_key(column: &Column, key: &str) -> bool {
+    column.meaning.as_ref().is_some_and(|meaning| *meaning == meaning_of_key(key))
 }
 
 fn is_implicit_key(column: &Column) -> bool {
@@ -58,7 +59,7 @@ pub fn implicit_keys(
         let name = &*column.name;
         is_implicit_key(column)
             && !is_covered(name)
-            && (seeds == Seeds::Separate || !is_seed(column))
+            && (seeds == Seeds::Separate || !holds_key(column, "seed"))
             && !duplicates
                 .iter()
                 .any(|&[key, series]| name == key || name == series && is_covered(key))

@@ -49,6 +49,11 @@ pub fn looks_like_formula(text: &str) -> bool {
     text.starts_with(['=', '+', '-', '@']) && !is_number()
 }
 
+/// What a CSV file has before a user's text, so that no spreadsheet runs it.
+pub fn formula_guard(text: &str) -> &'static str {
+    if looks_like_formula(text) { "'" } else { "" }
+}
+
 /// A user's text without the `'` that [`RowBuffer::user_text`] may have put before it.
 pub fn strip_formula_guard(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(cell)
@@ -128,7 +133,7 @@ impl RowBuffer {
     }
 
     pub fn user_text(&mut self, text: &str) -> &mut Self {
-        let guard = if looks_like_formula(text) { "'" } else { "" };
+        let guard = formula_guard(text);
         if needs_quotes(text) {
             self.quoted(&[guard, text].concat())
         } else {

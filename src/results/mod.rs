@@ -27,7 +27,8 @@ mod table;
 mod tests;
 
 pub use cells::{
-    Dialect, MAX_SPREADSHEET_ROWS, RowBuffer, TableCell, looks_like_formula, strip_formula_guard,
+    Dialect, MAX_SPREADSHEET_ROWS, RowBuffer, TableCell, formula_guard, looks_like_formula,
+    strip_formula_guard,
 };
 pub use chart_size::{ChartSize, FontSize};
 pub use checksum::Checksum;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::layout::Layout;
 use super::listing::{Listing, ListingColumn};
 use crate::error::{Error, Result};
-use crate::results::{Checksum, looks_like_formula};
+use crate::results::{Checksum, formula_guard};
 use crate::text::format::with_thousands_separators;
 use crate::text::latex::escape;
 use crate::text::lines::single_line;
@@ -51,7 +51,7 @@ fn normalize(key: &str) -> String {
 }
 
 fn as_in_csv(text: &str) -> String {
-    if looks_like_formula(text) { format!("'{text}") } else { text.into() }
+    format!("{}{text}", formula_guard(text))
 }
 
 /// A row's or column's key, and the same as its CSV file has it: `0.5000`, or with a `'` in front.
