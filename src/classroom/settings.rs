@@ -32,8 +32,6 @@ pub struct Assignment {
     pub is_kept: Vec<bool>,
     /// For each column of `rows`, the points possible, if the file has such a row.
     pub points_possible: Vec<String>,
-    /// Whether a number in `rows` may be a percentage whose sign was lost.
-    pub hides_formats: bool,
     pub class: Option<ClassList>,
     /// The config file's path.
     pub config_path: PathBuf,

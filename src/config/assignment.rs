@@ -87,7 +87,6 @@ impl Assignment {
         self.rows = Arc::new(file.carried);
         self.is_kept = file.is_kept;
         self.points_possible = file.points_possible;
-        self.hides_formats = file.hides_formats;
         self.class = file.class;
         self.inline = file.inline;
         self.notices = file.row_messages.notices;

@@ -24,7 +24,6 @@ pub struct FromFile<I> {
     pub is_kept: Vec<bool>,
     /// For each carried column, its cell in Canvas's "Points Possible" row, if there is one.
     pub points_possible: Vec<String>,
-    pub hides_formats: bool,
     pub class: Option<ClassList>,
     pub inline: Option<InlineAnswers>,
     pub checksum: Checksum,
@@ -92,7 +91,6 @@ impl<I> FromFile<I> {
             carried: TextTable::default(),
             is_kept: Vec::new(),
             points_possible: Vec::new(),
-            hides_formats: input.sheet.hides_formats,
             class: None,
             inline: None,
             checksum: input.checksum.clone(),

@@ -31,8 +31,6 @@ pub struct SheetReader {
     pub delimiter: Option<u8>,
     /// For a workbook: this sheet's name, then those of the other non-empty sheets.
     pub sheet_names: Vec<String>,
-    /// Whether its number formats cannot be read, so that `0.9` may be shown as `90%`.
-    pub hides_formats: bool,
     path: PathBuf,
     source: RowSource,
     /// The first data row, already read, of a file with no header.
@@ -64,9 +62,7 @@ impl SheetReader {
     pub fn open(path: &Path, hints: &ReadHints) -> Result<Self> {
         let mut guessed_encoding = None;
         let mut sheet_names = Vec::new();
-        let mut hides_formats = false;
         let (source, start) = if let Some(mut workbook) = Workbook::open(path)? {
-            hides_formats = workbook.hides_formats();
             sheet_names = best_sheets_first(&mut workbook, hints)?;
             let sheet = sheet_names.first().map(|name| workbook.read(name));
             let sheet = sheet.transpose()?.unwrap_or_default();
@@ -109,7 +105,6 @@ impl SheetReader {
             },
             guessed_encoding,
             sheet_names,
-            hides_formats,
             path: path.to_owned(),
             source,
             pending_row: None,

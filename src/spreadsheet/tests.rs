@@ -149,3 +149,41 @@ fn fuzzed_files_are_read_or_refused() {
     }
     assert!(accepted > 1_000 && numbers > 200, "{accepted} files and {numbers} numbers");
 }
+
+/// One workbook, saved by LibreOffice. Its first sheet has other styles in the same cells.
+#[test]
+fn every_kind_of_workbook_gives_the_same_zeros_percentages_and_merged_cells() {
+    for ending in ["xlsx", "xls", "ods"] {
+        let path = format!("{}/tests/data/workbooks/styled.{ending}", env!("CARGO_MANIFEST_DIR"));
+        assert_eq!(
+            read(std::fs::read(&path).unwrap()).unwrap(),
+            [
+                "1:id|name|dice|quiz|homework",
+                "2:00417|Ada|[1 2 3]|0.9|0.9",
+                "3:00417|Ada|[1 2 4]|0.25|0.25",
+                "4:00009|Bo|[2 2 2]|1|0.123456789",
+                "7:123456|Cy|[3 3 3]|0.5|3",
+                "8:00077|00077|00077|00077|77",
+                "9:00077|00077|00077|00077|77",
+                "10:00010|Di|[4 4 4]|0.45|7",
+            ],
+            "{ending}"
+        );
+        let hints = ReadHints { sheets: &["Q&A"], ..ReadHints::NONE };
+        let formulas = SheetReader::open(path.as_ref(), &hints).unwrap().take_formulas();
+        let mut typed: Vec<_> = formulas.iter().map(|(&cell, text)| (cell, &**text)).collect();
+        typed.sort();
+        assert_eq!(
+            typed,
+            [
+                ((2, 3), "90%"),
+                ((3, 3), "25%"),
+                ((3, 4), "25%"),
+                ((4, 3), "100%"),
+                ((4, 4), "12.3456789%"),
+                ((10, 3), "45%"),
+            ],
+            "{ending}"
+        );
+    }
+}

@@ -170,7 +170,7 @@ fn the_key_has_no_brackets_that_change_nothing() {
 }
 
 #[test]
-fn a_grade_that_may_be_a_percentage_in_an_ods_file_is_kept() {
+fn a_percentage_in_an_ods_file_is_kept_and_a_low_grade_is_raised() {
     use std::io::Write;
     let text = |text: &str| {
         format!(
@@ -187,7 +187,7 @@ fn a_grade_that_may_be_a_percentage_in_an_ods_file_is_kept() {
         text("name"),
         text("Quiz"),
         row("Ada", "percentage", "0.9"),
-        row("Bo", "float", "2")
+        row("Bo", "float", "0.9")
     );
     let config = HOMEWORK.replace("class.csv", "class.ods");
     let lab = Lab::with(&config);
@@ -206,6 +206,6 @@ fn a_grade_that_may_be_a_percentage_in_an_ods_file_is_kept() {
     lab.write("a.csv", format!("name,answer\nAda,{} A1 A1 A1\nBo,{}\n", moves[0], moves[1]));
     let keys = "answers = 'a.csv'\ngradebook = 'Quiz'\nout_of = 10\npoints = { valid = 0.5 }";
     lab.configure(&format!("{config}\n{keys}"));
-    lab.run("run c.toml").exits(0).prints("Ada (has 0.9)");
+    lab.run("run c.toml").exits(0).prints("Ada (has 90%)");
     assert_eq!(column(&lab.table("x/gradebook"), "name"), ["Bo"]);
 }

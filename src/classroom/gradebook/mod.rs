@@ -25,8 +25,6 @@ use crate::text::parse::excerpt;
 use crate::verdict::Verdict;
 
 /// Points are in ten-thousandths throughout.
-const ONE_POINT: u128 = 10_000;
-
 pub struct Gradebook {
     /// The identifying columns, as indices into the participants' table.
     columns: Vec<usize>,
@@ -35,8 +33,6 @@ pub struct Gradebook {
     grade_column: Option<usize>,
     /// What full marks are scaled to. Without it, totals are uploaded as they are.
     out_of: Option<u64>,
-    /// Whether an existing grade of 0.9 may stand for 90%.
-    hides_formats: bool,
     policy: Policy,
     /// The people who have a row.
     entries: Vec<(usize, Grade)>,
@@ -63,7 +59,6 @@ impl Gradebook {
             header: header.clone(),
             grade_column,
             out_of: scale(settings, points_possible(header, in_row), points, best)?,
-            hides_formats: assignment.hides_formats,
             policy: Policy {
                 is_canvas: is_canvas(&people.table),
                 includes_missing: points.is_given(Verdict::Missing),
@@ -108,16 +103,11 @@ impl Gradebook {
         let outcomes: Vec<Outcome> = (0..people.count()).into_par_iter().map(outcome).collect();
 
         let list = people.class.as_ref().map(|(list, _)| list).zip(self.grade_column);
-        // Out of 1, a percentage is its own number of points.
-        let may_be_percent = self.hides_formats && self.out_of.map(u128::from) != Some(ONE_POINT);
         let mut omitted: BTreeMap<Omission, Vec<String>> = BTreeMap::new();
         let (mut changed, mut doubtful) = (Vec::new(), Vec::new());
         for (person, outcome) in outcomes.into_iter().enumerate() {
             let cell = list.map_or("", |(list, column)| list.rows.cell(person, column));
-            let existing = match ExistingGrade::parse(cell) {
-                ExistingGrade::Number(1..=ONE_POINT) if may_be_percent => ExistingGrade::Other,
-                existing => existing,
-            };
+            let existing = ExistingGrade::parse(cell);
             let name = || match existing {
                 ExistingGrade::Empty => people.name_of(person),
                 _ => format!("{} (has {cell})", people.name_of(person)),
