@@ -7,47 +7,70 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// Formatted as "cause; fix".
+    /// Boxed, so that a `Result` stays small.
     #[error("{0}")]
-    Unlocated(String),
-    /// Formatted as "location: cause; fix".
-    #[error("{0}")]
-    Located(String),
+    Message(Box<Message>),
     #[error("interrupted")]
     Interrupted,
     #[error("the reader of standard output went away")]
     ClosedPipe,
 }
 
+/// Formatted as "location: cause; fix".
+#[derive(Debug)]
+pub struct Message {
+    location: Option<String>,
+    text: String,
+}
+
+impl Display for Message {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &self.location {
+            Some(location) => write!(f, "{location}: {}", self.text),
+            None => f.write_str(&self.text),
+        }
+    }
+}
+
 impl Error {
     pub fn new(message: impl Display) -> Self {
-        Self::Unlocated(message.to_string())
+        Self::Message(Box::new(Message { location: None, text: message.to_string() }))
     }
 
     pub fn at(location: impl Display, message: impl Display) -> Self {
-        Self::Located(format!("{location}: {message}"))
+        Self::new(message).or_at(location)
     }
 
     pub fn on_line(path: &Path, line: u64, message: impl Display) -> Self {
-        Self::Located(format!("{}:{line}: {message}", path.display()))
+        Self::at(format_args!("{}:{line}", path.display()), message)
+    }
+
+    pub fn location(&self) -> Option<&str> {
+        if let Self::Message(message) = self { message.location.as_deref() } else { None }
     }
 
     /// Adds a location, unless the error already has one.
-    pub fn or_at(self, location: impl Display) -> Self {
-        match self {
-            Self::Unlocated(message) => Self::at(location, message),
-            other => other,
+    pub fn or_at(mut self, location: impl Display) -> Self {
+        if let Self::Message(message) = &mut self {
+            message.location.get_or_insert_with(|| location.to_string());
         }
+        self
+    }
+
+    /// Adds a line below the message.
+    pub fn with_note(mut self, note: &str) -> Self {
+        if let Self::Message(message) = &mut self {
+            message.text = format!("{}\n{note}", message.text);
+        }
+        self
     }
 
     /// Names the family member that the error came from, if any.
     pub fn in_family(self, family: &str, combination: &str) -> Self {
-        match self {
-            Self::Located(message) if !combination.is_empty() => {
-                Self::Located(format!("{message}\n  in `{family}`, with {combination}"))
-            }
-            other => other,
+        if self.location().is_none() || combination.is_empty() {
+            return self;
         }
+        self.with_note(&format!("  in `{family}`, with {combination}"))
     }
 
     pub fn cannot_read(path: &Path) -> impl Fn(std::io::Error) -> Self {

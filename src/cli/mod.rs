@@ -86,7 +86,7 @@ pub fn main() -> ExitCode {
         Ok(exit) => exit,
         Err(Error::ClosedPipe) => Exit::Success,
         Err(Error::Interrupted) => report_interrupt(),
-        Err(Error::Unlocated(message) | Error::Located(message)) => {
+        Err(Error::Message(message)) => {
             console::eprint(format_args!("error: {message}"));
             Exit::Failure
         }

@@ -51,7 +51,7 @@ pub fn load(path: &Path, overrides: &[String]) -> Result<Plan> {
     let file = syntax::read(path, overrides)?;
     let mut top = syntax::parse(&file)?;
     overrides::apply(&mut top, &file)?;
-    plan(path, &top).map_err(|error| overrides::with_advice(error, overrides))
+    plan(path, &top).map_err(|error| overrides::with_advice(error, &file))
 }
 
 fn plan(path: &Path, top: &Section) -> Result<Plan> {

@@ -31,21 +31,21 @@ pub fn apply(top: &mut Section, file: &Rc<ConfigFile>) -> Result<()> {
 }
 
 /// Advice for an error about a list or table that has lost its quotes to the shell.
-pub fn with_advice(error: Error, overrides: &[String]) -> Error {
-    let message = error.to_string();
-    let has_lost_quotes = |argument: &String| {
-        message.starts_with(&format!("--set {}:", excerpt(argument)))
+pub fn with_advice(error: Error, file: &Rc<ConfigFile>) -> Error {
+    let has_lost_quotes = |(index, argument): (usize, &String)| {
+        let flag = Location::Config(file.clone(), Position::Override(index));
+        error.location() == Some(&flag.to_string())
             && split(argument).is_some_and(|(_, text)| {
                 text.starts_with(['[', '{']) && DeValue::parse(text).is_err()
             })
     };
-    if !overrides.iter().any(has_lost_quotes) {
+    if !file.overrides.iter().enumerate().any(has_lost_quotes) {
         return error;
     }
-    Error::Located(format!(
-        "{message}\nThe value is not TOML, so it was read as plain text. If the shell took its \
-         quotes, write it like --set \"KEY=['a', 'b']\""
-    ))
+    error.with_note(
+        "The value is not TOML, so it was read as plain text. If the shell took its quotes, write \
+         it like --set \"KEY=['a', 'b']\"",
+    )
 }
 
 /// The parts of the key, and the value. Quotes keep a dot or an equals sign within a part.

@@ -149,7 +149,7 @@ fn per_column<T>(setting: &Setting, read: impl Fn(&Setting) -> Result<T>) -> Res
 
 fn formats(setting: &Setting) -> Result<Vec<TableFormat>> {
     setting.names().map_err(|cause| {
-        Error::Located(format!("{cause}\nThe CSV file and the workbook's sheet are always written"))
+        cause.with_note("The CSV file and the workbook's sheet are always written")
     })
 }
 

@@ -61,9 +61,9 @@ impl Database {
             let given = extra_table.filter(|(extra_name, _)| extra_name.eq_ignore_ascii_case(name));
             let table = given.map_or_else(|| catalog.find(name), |(_, table)| Ok(table.clone()));
             let table = table.map_err(|error| {
-                missing.get_or_insert(match error {
-                    Error::Unlocated(cause) => token.error(cause),
-                    located => located,
+                missing.get_or_insert(match error.location() {
+                    Some(_) => error,
+                    None => token.error(error),
                 });
             });
             registered.push(Arc::new(RegisteredTable::new(name, table.ok()?, state.clone())));
