@@ -38,7 +38,7 @@ use self::gradebook::Gradebook;
 use self::marks::Marking;
 use self::marks::answer_text::strip_markup;
 use self::participants::Participants;
-use self::puzzles::{PuzzleKind, Puzzles};
+use self::puzzles::{PickedPuzzles, PuzzleKind, Puzzles};
 use crate::error::{Error, Result};
 use crate::experiment::population::{Pick, Population};
 use crate::experiment::{DrawSettings, Experiment, Outline, Selection, SelectionContext};
@@ -154,7 +154,7 @@ impl<K: PuzzleKind> Classroom<K> {
         let Some(marking) = &self.marking else { return };
         let marks = next();
         let scores = self.assignment.submissions.is_some().then(&mut next);
-        let puzzles = Puzzles { kind: &self.experiment, picks: &self.marked_picks };
+        let puzzles = PickedPuzzles { kind: &self.experiment, picks: &self.marked_picks };
         let totals = marking.write(&puzzles, &self.assignment.points, marks, next());
         let Some(scores) = scores else { return };
         for (person, total) in totals.iter().enumerate() {
@@ -184,7 +184,7 @@ impl<K: PuzzleKind> Experiment for Classroom<K> {
         context.record.notices.extend(self.assignment.notices.iter().cloned());
         self.collect_answers(context)?;
         let Some(marking) = &mut self.marking else { return Ok(()) };
-        let puzzles = Puzzles { kind: &self.experiment, picks: &self.marked_picks };
+        let puzzles = PickedPuzzles { kind: &self.experiment, picks: &self.marked_picks };
         marking.find_misplaced(&puzzles);
         if self.gradebook.is_some() {
             marking.cache_marks(&puzzles);

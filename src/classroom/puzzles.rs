@@ -30,27 +30,46 @@ pub trait PuzzleKind: Selectable {
     }
 }
 
-/// The instances being marked, addressed by index.
-pub struct Puzzles<'a, K: PuzzleKind> {
+/// The instances being marked, addressed by index, so that marking knows no kind of puzzle.
+pub trait Puzzles: Sync {
+    /// The columns that hold an instance.
+    fn columns(&self) -> &'static [(&'static str, CellType)];
+    /// The verdict on an optimal answer.
+    fn best(&self) -> Verdict;
+    fn cells(&self, index: usize) -> Vec<String>;
+    /// Whether `cells` parse to this instance.
+    fn matches_cells(&self, index: usize, cells: &[&str]) -> bool;
+    fn mark(&self, index: usize, answer: &str) -> Assessment;
+    fn verdict(&self, index: usize, answer: &str) -> Verdict;
+}
+
+pub struct PickedPuzzles<'a, K: PuzzleKind> {
     pub kind: &'a K,
     pub picks: &'a [Pick<K::Instance>],
 }
 
-impl<K: PuzzleKind> Puzzles<'_, K> {
-    pub fn cells(&self, index: usize) -> Vec<String> {
+impl<K: PuzzleKind> Puzzles for PickedPuzzles<'_, K> {
+    fn columns(&self) -> &'static [(&'static str, CellType)] {
+        K::COLUMNS
+    }
+
+    fn best(&self) -> Verdict {
+        K::BEST
+    }
+
+    fn cells(&self, index: usize) -> Vec<String> {
         self.kind.cells(&self.picks[index].instance)
     }
 
-    /// Whether `cells` parse to this instance.
-    pub fn matches_cells(&self, index: usize, cells: &[&str]) -> bool {
+    fn matches_cells(&self, index: usize, cells: &[&str]) -> bool {
         self.kind.read(cells).is_ok_and(|instance| instance == self.picks[index].instance)
     }
 
-    pub fn mark(&self, index: usize, answer: &str) -> Assessment {
+    fn mark(&self, index: usize, answer: &str) -> Assessment {
         self.kind.mark(&self.picks[index].instance, answer)
     }
 
-    pub fn verdict(&self, index: usize, answer: &str) -> Verdict {
+    fn verdict(&self, index: usize, answer: &str) -> Verdict {
         self.kind.verdict(&self.picks[index].instance, answer)
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::deal::{Deal, DealStatus, PreviousDeal, Roster};
 use super::marks::Marking;
-use super::{Classroom, PuzzleKind, Puzzles, participants, plan_table};
+use super::{Classroom, PickedPuzzles, PuzzleKind, participants, plan_table};
 use crate::error::Result;
 use crate::experiment::population::{Pick, Population, QuestionSlot};
 use crate::experiment::{Selection, SelectionContext};
@@ -120,7 +120,7 @@ impl<K: PuzzleKind> Classroom<K> {
         } else {
             sheets = vec![sheets.remove(0); people.count()];
         }
-        let puzzles = Puzzles { kind, picks };
+        let puzzles = PickedPuzzles { kind, picks };
         let mut marking = Marking::of_submissions(people, &sheets, submissions, &puzzles, context)?;
         if let Some(file) = &self.assignment.overrides {
             let marks = pluralize(marking.apply_overrides(file)?, "mark");

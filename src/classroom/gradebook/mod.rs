@@ -14,7 +14,7 @@ use super::marks::Marking;
 use super::marks::overrides::EXCUSED;
 use super::participants::Participants;
 use super::points::{Points, format_points, parse_points};
-use super::{Assignment, GradebookSettings, PuzzleKind, Puzzles};
+use super::{Assignment, GradebookSettings, Puzzles};
 use crate::error::{BadRows, Result};
 use crate::experiment::SelectionContext;
 use crate::results::format::assignment::GRADEBOOK;
@@ -81,15 +81,15 @@ impl Gradebook {
     }
 
     /// Decides who has a row, and reports the others.
-    fn choose_people<K: PuzzleKind>(
+    fn choose_people(
         &mut self,
         marking: &Marking,
-        puzzles: &Puzzles<K>,
+        puzzles: &dyn Puzzles,
         points: &Points,
         context: &mut SelectionContext,
     ) {
         let people = &marking.people;
-        let best = points.ten_thousandths(K::BEST);
+        let best = points.ten_thousandths(puzzles.best());
         let outcome = |person: usize| {
             let score = marking.score(person, puzzles, points);
             let scaled = |total| self.scaled(total, marking.full_marks(person, best));
@@ -244,14 +244,14 @@ fn explain(omission: Omission, points: &Points) -> (&'static str, String) {
 }
 
 /// Chooses the gradebook's rows, if there is one, and checks the overrides against full marks.
-pub fn finalize<K: PuzzleKind>(
+pub fn finalize(
     gradebook: Option<&mut Gradebook>,
     marking: &Marking,
-    puzzles: &Puzzles<K>,
+    puzzles: &dyn Puzzles,
     assignment: &Assignment,
     context: &mut SelectionContext,
 ) -> Result<()> {
-    let (points, verdict) = (&assignment.points, K::BEST);
+    let (points, verdict) = (&assignment.points, puzzles.best());
     points.inversion(verdict).into_iter().for_each(|cause| context.warn(cause));
     let best = points.ten_thousandths(verdict).max(points.ten_thousandths(Verdict::Valid));
     let people = 0..marking.people.count();

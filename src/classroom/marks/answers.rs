@@ -7,9 +7,9 @@ use super::answer_text::is_answer;
 use super::item::Answer;
 use super::misplaced::{self, AnswerCell};
 use super::recency::{Recency, Timestamps};
+use crate::classroom::Puzzles;
 use crate::classroom::join::{Conflict, Join, Owner};
 use crate::classroom::participants::Participants;
-use crate::classroom::{PuzzleKind, Puzzles};
 use crate::input::AnswerFile;
 use crate::input::row_status::{self, Messages, Reason, RowStatus};
 use crate::results::format::assignment::{ReviewReason, ReviewRow};
@@ -36,17 +36,17 @@ struct Candidate {
     column: usize,
 }
 
-pub struct AnswerCollector<'a, K: PuzzleKind> {
+pub struct AnswerCollector<'a> {
     pub submissions: &'a AnswerFile,
     pub columns: &'a AnswerColumns,
     pub join: &'a Join,
     /// The index of each person's instances. `None` for a question that they were not dealt.
     pub sheets: &'a [Vec<Option<usize>>],
-    pub puzzles: &'a Puzzles<'a, K>,
+    pub puzzles: &'a dyn Puzzles,
     pub people: &'a Participants,
 }
 
-impl<K: PuzzleKind> AnswerCollector<'_, K> {
+impl AnswerCollector<'_> {
     pub fn collect(&self) -> CollectedAnswers {
         let submissions = self.submissions;
         let (mut statuses, mut candidates) = self.find_candidates();
@@ -181,7 +181,7 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
         &self,
         candidates: &'e mut [Candidate],
         timestamps: &Timestamps,
-    ) -> impl Iterator<Item = &'e [Candidate]> + use<'e, K> {
+    ) -> impl Iterator<Item = &'e [Candidate]> + use<'e> {
         candidates.sort_by_cached_key(|&Candidate { question, row, .. }| {
             (
                 question,
@@ -301,7 +301,7 @@ impl<K: PuzzleKind> AnswerCollector<'_, K> {
                 &misquoting,
                 format!(
                     "will count only against what was dealt, though another `{}` is quoted",
-                    K::COLUMNS[0].0
+                    self.puzzles.columns()[0].0
                 ),
             ),
             (

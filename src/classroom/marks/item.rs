@@ -2,7 +2,7 @@
 
 use super::answer_text::{is_answer, strip_markup};
 use super::overrides::{Award, Override};
-use crate::classroom::{Points, PuzzleKind, Puzzles};
+use crate::classroom::{Points, Puzzles};
 use crate::input::UnreadableInstance;
 use crate::results::format::assignment::ReviewReason;
 use crate::spreadsheet::detect_coercion;
@@ -64,7 +64,7 @@ impl Item {
 
     pub fn mark_with_override(
         &self,
-        puzzles: &Puzzles<impl PuzzleKind>,
+        puzzles: &dyn Puzzles,
     ) -> (Assessment, Vec<(ReviewReason, String)>) {
         let (mut marked, mut doubts) = self.evaluate(puzzles);
         if let Some(correction) = &self.correction {
@@ -77,10 +77,7 @@ impl Item {
 
     /// The mark before any override, and the doubts, each with any detail that the mark's note
     /// lacks.
-    fn evaluate(
-        &self,
-        puzzles: &Puzzles<impl PuzzleKind>,
-    ) -> (Assessment, Vec<(ReviewReason, String)>) {
+    fn evaluate(&self, puzzles: &dyn Puzzles) -> (Assessment, Vec<(ReviewReason, String)>) {
         let mark = |instance: usize, text: &str| puzzles.mark(instance, &strip_markup(text));
         let (answer, instance) = match (&self.answer, &self.subject) {
             (_, Subject::NotDealt) => {

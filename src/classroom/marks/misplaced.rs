@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Marking;
 use super::answer_text::strip_markup;
 use super::item::{Item, Subject};
-use crate::classroom::{PuzzleKind, Puzzles};
+use crate::classroom::Puzzles;
 use crate::text::parse::excerpt;
 use crate::verdict::Verdict;
 
@@ -66,7 +66,7 @@ impl AnswerCell {
 
 impl Marking {
     /// Notes, for each question that earns nothing, any other text that solves it.
-    pub fn find_misplaced(&mut self, puzzles: &Puzzles<impl PuzzleKind>) {
+    pub fn find_misplaced(&mut self, puzzles: &dyn Puzzles) {
         if self.answer_cells.is_empty() {
             return;
         }

@@ -21,7 +21,7 @@ use self::answers::AnswerCollector;
 use self::item::{Answer, Item, Subject};
 use self::misplaced::AnswerCell;
 use super::participants::{self, Participants};
-use super::{Assignment, Points, PuzzleKind, Puzzles, join};
+use super::{Assignment, Points, Puzzles, join};
 use crate::error::{BadRows, Result};
 use crate::experiment::SelectionContext;
 use crate::input::AnswerFile;
@@ -136,11 +136,11 @@ impl Marking {
     }
 
     /// `sheets` has the questions of each of the `people`.
-    pub fn of_submissions<K: PuzzleKind>(
+    pub fn of_submissions(
         people: &Arc<Participants>,
         sheets: &[Vec<Option<usize>>],
         submissions: &AnswerFile,
-        puzzles: &Puzzles<K>,
+        puzzles: &dyn Puzzles,
         context: &mut SelectionContext,
     ) -> Result<Self> {
         let columns =
@@ -213,12 +213,7 @@ impl Marking {
         absent.map(|sheet| self.people.name_of(sheet[0].person as usize)).collect()
     }
 
-    pub fn score(
-        &self,
-        person: usize,
-        puzzles: &Puzzles<impl PuzzleKind>,
-        points: &Points,
-    ) -> Score {
+    pub fn score(&self, person: usize, puzzles: &dyn Puzzles, points: &Points) -> Score {
         let mut score = Score { total: Some(0), has_work: false, is_doubtful: false };
         for index in self.indices_of(person) {
             let item = &self.items[index];
@@ -230,11 +225,7 @@ impl Marking {
         score
     }
 
-    fn evaluate(
-        &self,
-        index: usize,
-        puzzles: &Puzzles<impl PuzzleKind>,
-    ) -> Cow<'_, MarkWithDoubts> {
+    fn evaluate(&self, index: usize, puzzles: &dyn Puzzles) -> Cow<'_, MarkWithDoubts> {
         if let Some(cached) = self.cached_marks.get(index) {
             return Cow::Borrowed(cached);
         }
@@ -245,7 +236,7 @@ impl Marking {
     }
 
     /// Marks every answer now, so that scoring everybody and writing the tables do not both do it.
-    pub fn cache_marks(&mut self, puzzles: &Puzzles<impl PuzzleKind>) {
+    pub fn cache_marks(&mut self, puzzles: &dyn Puzzles) {
         let indices = (0..self.items.len()).into_par_iter();
         self.cached_marks =
             indices.map(|index| self.evaluate(index, puzzles).into_owned()).collect();
@@ -265,9 +256,9 @@ impl Marking {
 
     /// Fills `marks.csv` and `review.csv`, and returns each person's points, in ten-thousandths.
     /// Whoever is excused has none.
-    pub fn write<K: PuzzleKind>(
+    pub fn write(
         &self,
-        puzzles: &Puzzles<K>,
+        puzzles: &dyn Puzzles,
         points: &Points,
         marks: &mut RowBuffer,
         review: &mut RowBuffer,
@@ -306,7 +297,7 @@ impl Marking {
                 Subject::Unreadable(unreadable) => vec![unreadable.text.clone()],
                 Subject::NotDealt => Vec::new(),
             };
-            for column in 0..K::COLUMNS.len() {
+            for column in 0..puzzles.columns().len() {
                 marks.user_text(cells.get(column).map_or("", String::as_str));
             }
             let points = earned.map(Decimal::from_ten_thousandths);
