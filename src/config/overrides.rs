@@ -34,7 +34,7 @@ pub fn apply(top: &mut Section, file: &Rc<ConfigFile>) -> Result<()> {
 pub fn with_advice(error: Error, file: &Rc<ConfigFile>) -> Error {
     let has_lost_quotes = |(index, argument): (usize, &String)| {
         let flag = Location::Config(file.clone(), Position::Override(index));
-        error.location() == Some(&flag.to_string())
+        error.location().is_some_and(|location| location.starts_with(&flag.to_string()))
             && split(argument).is_some_and(|(_, text)| {
                 text.starts_with(['[', '{']) && DeValue::parse(text).is_err()
             })
