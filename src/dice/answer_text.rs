@@ -74,7 +74,7 @@ pub fn normalize_answer(answer: &str) -> String {
         _ => answer,
     };
     // A program prints its steps as a list, perhaps of strings.
-    const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
+    const QUOTES: [char; 2] = ['\'', '"'];
     let inside =
         answer.trim().strip_prefix(['[', '(', '{']).and_then(|it| it.strip_suffix([']', ')', '}']));
     let list = inside.unwrap_or(answer).trim();

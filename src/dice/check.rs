@@ -146,7 +146,7 @@ impl Problem<'_> {
         let (first, rest) = self.dice.split_first()?;
         let fits = self.rules.has_codes()
             && signs.len() == rest.len()
-            && signs.iter().all(|&sign| "+-−*x×/÷:%^".contains(sign));
+            && signs.iter().all(|&sign| "+-*x×/÷:%^".contains(sign));
         let steps = signs.iter().zip(rest).map(|(sign, die)| format!(" {sign} ({die})"));
         fits.then(|| format!("({first}){}", steps.collect::<String>()))
     }

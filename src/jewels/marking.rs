@@ -2,11 +2,11 @@
 
 use std::iter::repeat_n;
 
-use super::notation::{AxisOrder, FreeText, ParsedAnswer, SpellList, extract_lists, normalize};
+use super::notation::{AxisOrder, FreeText, ParsedAnswer, SpellList, extract_lists};
 use super::{Cell, FirstCell, Puzzle, SettingSource, Shortest};
 use crate::text::format::pluralize;
 use crate::text::named::Named;
-use crate::text::parse::excerpt;
+use crate::text::parse::{excerpt, normalize_lookalikes};
 use crate::verdict::{Assessment, Verdict};
 
 const NO_SOLUTION: [&str; 11] = [
@@ -115,7 +115,7 @@ impl Puzzle {
         first_cell: FirstCell,
         hints: Option<SettingSource>,
     ) -> Assessment {
-        let answer = normalize(answer);
+        let answer = normalize_lookalikes(answer);
         if !answer.trim().contains('\n') && claims_no_solution(&answer) {
             return mark_no_solution(shortest);
         }
@@ -233,7 +233,7 @@ impl Puzzle {
         given: FirstCell,
         set_by: SettingSource,
     ) -> Option<String> {
-        let answer = normalize(answer);
+        let answer = normalize_lookalikes(answer);
         let list = SpellList::new(self.board, &answer);
         let is_right =
             list.read(given, AxisOrder::Usual).is_ok_and(|spells| self.solves(start, &spells));

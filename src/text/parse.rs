@@ -1,5 +1,6 @@
-//! Parsing of user input: integers, and "did you mean" suggestions for misspelled names.
+//! Parsing of user input: integers, lookalike characters, and "did you mean" suggestions for misspelled names.
 
+use std::borrow::Cow;
 use std::num::IntErrorKind;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,18 +33,26 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
-/// Converts the full-width forms of East Asian keyboards, and typographic dashes, to ASCII.
-pub fn normalize_lookalikes(text: &str) -> String {
-    let to_ascii = |character: char| match character {
-        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
-        '、' => ',',
-        '。' => '.',
-        '【' => '[',
-        '】' => ']',
-        '‐' | '‑' | '—' => '-',
-        _ => character,
+/// Replaces the lookalikes that keyboards and word processors substitute with ASCII, and removes
+/// zero-width characters.
+pub fn normalize_lookalikes(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() && !text.contains('`') {
+        return text.into();
+    }
+    let to_ascii = |c: char| match c {
+        // The full-width forms are in ASCII's order.
+        '！'..='～' => char::from_u32(u32::from(c) - u32::from('！') + u32::from('!')),
+        '“' | '”' | '„' | '«' | '»' | '「' | '」' => Some('"'),
+        '‘' | '’' | '`' | '´' => Some('\''),
+        '‐'..='―' | '−' => Some('-'),
+        '【' => Some('['),
+        '】' => Some(']'),
+        '、' => Some(','),
+        '。' => Some('.'),
+        '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => None,
+        _ => Some(c),
     };
-    text.chars().map(to_ascii).collect()
+    text.chars().filter_map(to_ascii).collect()
 }
 
 /// What textbooks and other programs call some of our names, with only letters and `*`.

@@ -9,7 +9,6 @@ use crate::text::parse::{excerpt, normalize_lookalikes, parse_integer};
 const MAX_NESTING: usize = 100;
 /// How much of the preceding text an error quotes, to locate itself.
 const QUOTED_CHARACTERS: usize = 20;
-const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 const OPENING: [char; 3] = ['(', '[', '{'];
 
 fn bad_input(message: impl Into<String>) -> Error {
@@ -24,7 +23,7 @@ fn strip_number(text: &str) -> Option<Result<(i64, &str), Error>> {
     {
         return Some(Ok((die, &text[1..])));
     }
-    let unsigned = text.strip_prefix(MINUS_SIGNS).unwrap_or(text);
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
     let rest = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
     let number = &text[..text.len() - rest.len()];
     (rest.len() < unsigned.len())
@@ -52,7 +51,7 @@ impl Equation {
                 rest = after;
             } else if expects_operand
                 && tokens.last() != Some(&Token::Negate)
-                && let Some(after) = rest.strip_prefix(MINUS_SIGNS)
+                && let Some(after) = rest.strip_prefix('-')
             {
                 tokens.push(Token::Negate);
                 rest = after;

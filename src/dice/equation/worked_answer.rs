@@ -154,7 +154,7 @@ fn split_steps(text: &str) -> Vec<&str> {
     for mut line in text.split([',', ';', '\n', '\r']).filter(|line| !line.trim().is_empty()) {
         while let Some((_, after)) = line.split_once('=') {
             let result = after.trim_start();
-            let rest = result.trim_start_matches(|c: char| c.is_ascii_digit() || "-−/".contains(c));
+            let rest = result.trim_start_matches(|c: char| c.is_ascii_digit() || "-/".contains(c));
             let ends_in_digit =
                 result[..result.len() - rest.len()].ends_with(|c: char| c.is_ascii_digit());
             if !ends_in_digit || !rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) {

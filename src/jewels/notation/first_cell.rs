@@ -1,9 +1,8 @@
 //! The ways to name a cell.
 
-use super::normalize;
 use crate::jewels::{Board, Cell, Error};
 use crate::text::named::{Named, named_enum};
-use crate::text::parse::excerpt;
+use crate::text::parse::{excerpt, normalize_lookalikes};
 
 named_enum! {
     /// A way to name cells, known by what it calls the top left one.
@@ -31,8 +30,9 @@ pub enum AxisOrder {
 impl FirstCell {
     /// Reads a value of `first_cell`. A pair may have spaces, and lack its brackets.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let bare =
-            |text: &str| normalize(text).replace([' ', '(', ')', '[', ']'], "").to_uppercase();
+        let bare = |text: &str| {
+            normalize_lookalikes(text).replace([' ', '(', ')', '[', ']'], "").to_uppercase()
+        };
         let known = Self::ALL.iter().find(|known| bare(&known.to_string()) == bare(text));
         known.copied().ok_or_else(|| {
             let choices: Vec<_> = Self::ALL.iter().map(|known| format!("\"{known}\"")).collect();

@@ -33,7 +33,7 @@ pub(super) enum CellSyntax {
 }
 
 impl<'a> FreeText<'a> {
-    /// `text` must be [normalized](super::normalize()).
+    /// `text` must be [normalized](crate::text::parse::normalize_lookalikes).
     pub fn new(puzzle: &'a Puzzle, text: &'a str) -> Self {
         let tokens = tokens(text);
         let lines =

@@ -7,7 +7,6 @@
 mod extract;
 mod first_cell;
 mod free_text;
-mod normalize;
 mod parsed_answer;
 mod pendant;
 mod spells;
@@ -16,7 +15,6 @@ mod tokens;
 pub use extract::extract_lists;
 pub use first_cell::{AxisOrder, FirstCell};
 pub use free_text::FreeText;
-pub use normalize::normalize;
 pub use parsed_answer::ParsedAnswer;
 pub use pendant::SettingSource;
 pub use spells::SpellList;

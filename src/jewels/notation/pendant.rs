@@ -1,11 +1,10 @@
 //! Parsing a pendant or a goal.
 
-use super::normalize;
 use crate::jewels::board::MAX_CELLS;
 use crate::jewels::puzzle::Goal;
 use crate::jewels::{Error, Pendant, Puzzle};
 use crate::text::format::pluralize;
-use crate::text::parse::excerpt;
+use crate::text::parse::{excerpt, normalize_lookalikes};
 
 /// How the user changes a setting, so that a message can name the fix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,6 +36,7 @@ impl SettingSource {
 impl Puzzle {
     /// Reads `any`, one letter, or a whole pattern.
     pub fn parse_goal(&self, text: &str, set_by: SettingSource) -> Result<Goal, Error> {
+        let text = normalize_lookalikes(text);
         let text = text.trim();
         if text.eq_ignore_ascii_case("any") {
             Ok(Goal::Any)
@@ -55,7 +55,7 @@ impl Puzzle {
 
     /// Reads `DREREDEDR`, `dre/red/edr` or `DRE RED EDR`.
     pub fn parse_pendant(&self, text: &str, set_by: SettingSource) -> Result<Pendant, Error> {
-        let rows = rows(&normalize(text));
+        let rows = rows(&normalize_lookalikes(text));
         let pendant = self.read_jewels(&rows.concat(), set_by);
         let shape_error = self.shape_error(text, &rows, set_by);
         let cause = match (pendant, shape_error) {

@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use super::tokens::{Separator, Token, TokenKind, column_number, position, tokens};
-use super::{AxisOrder, FirstCell, normalize};
+use super::{AxisOrder, FirstCell};
 use crate::jewels::{Board, Cell, Error};
 use crate::text::named::Named;
-use crate::text::parse::excerpt;
+use crate::text::parse::{excerpt, normalize_lookalikes};
 
 /// `B2 x2` repeats a spell. A larger count than this is something else.
 const MAX_REPEATS: usize = 99;
@@ -19,7 +19,7 @@ pub struct SpellList<'a> {
 }
 
 impl<'a> SpellList<'a> {
-    /// `text` must be [normalized](normalize()).
+    /// `text` must be [normalized](normalize_lookalikes).
     pub fn new(board: Board, text: &'a str) -> Self {
         Self { board, tokens: tokens(Self::without_heading(text)) }
     }
@@ -303,7 +303,7 @@ impl Board {
 
     /// Reads spells such as `B2 b2, C2`, `[4, 4, 5]` or `Moves: (1,1) x2`.
     pub fn parse_cells(&self, text: &str, first_cell: FirstCell) -> Result<Vec<Cell>, Error> {
-        SpellList::new(*self, &normalize(text))
+        SpellList::new(*self, &normalize_lookalikes(text))
             .read(first_cell, AxisOrder::Usual)
             .map_err(|error| error.to_error())
     }
@@ -311,7 +311,7 @@ impl Board {
     /// Whether `text` is unmistakably a list of this board's cells, in some notation. A number or
     /// two could be anything, and so could a date or a time.
     pub fn looks_like_spells(&self, text: &str) -> bool {
-        let text = normalize(text);
+        let text = normalize_lookalikes(text);
         let list = SpellList::new(*self, &text);
         let is_bracketed = text.contains(['(', '[']);
         let numbers_are_a_list = list.tokens.len() >= if is_bracketed { 2 } else { 3 }

@@ -32,6 +32,10 @@ fn pendants_are_read_generously_but_never_misread() {
     ] {
         assert_eq!(puzzle.letters(&puzzle.parse(text).unwrap()), "DREREDEDR");
     }
+    for (typed, plain) in [("Ｄ", "D"), ("ａｎｙ", "any"), ("E\u{200B}", "E")] {
+        let goal = |text| puzzle.parse_goal(text, SettingSource::Key).unwrap();
+        assert_eq!(goal(typed), goal(plain));
+    }
     for (text, cause) in [
         ("", "has 0 jewels"),
         ("DREREDED", "has 8 jewels"),
