@@ -1,7 +1,8 @@
 //! A figure's keys, each declared once. Its line here is all that a config, the manifest, `like`
 //! and the built-in charts need.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::key_types::{Colours, Expressions, Guide, Lines, Log, Notes, Range, Reach};
 use super::marks::{self, Mark};
@@ -18,6 +19,12 @@ pub trait KeyReader<T> {
     fn read(&self, key: &str) -> Result<Option<T>>;
 }
 
+impl<T: DeserializeOwned> KeyReader<T> for DefinitionRecord {
+    fn read(&self, key: &str) -> Result<Option<T>> {
+        self.setting(key)
+    }
+}
+
 /// `where` is a keyword of Rust's, so its field is `r#where`.
 fn key_of(field: &'static str) -> &'static str {
     field.trim_start_matches("r#")
@@ -26,8 +33,7 @@ fn key_of(field: &'static str) -> &'static str {
 macro_rules! keys {
     ($($(#[$doc:meta])* $key:ident: $kind:ty,)+) => {
         /// A field is `None` if its key is not set. Each has a builder method of the same name.
-        #[derive(Clone, Default, Serialize, Deserialize)]
-        #[serde(default)]
+        #[derive(Clone, Default, Serialize)]
         pub struct Figure {
             #[serde(skip)]
             pub name: String,
@@ -137,8 +143,11 @@ const STRUCTURAL_KEYS: [&str; 13] = [
 
 impl Figure {
     pub fn from_record(record: &DefinitionRecord) -> Result<Self> {
-        let (name, location) = (record.name.clone(), format!("figure.{}", record.name));
-        Ok(Self { name, location, ..record.settings()? })
+        Ok(Self {
+            inherits_labels: record.setting("inherits_labels")?.unwrap_or(false),
+            inherits_colours: record.setting("inherits_colours")?.unwrap_or(false),
+            ..Self::read(&record.name, &format!("figure.{}", record.name), record)?
+        })
     }
 
     /// Fills in this figure's unset keys from a built-in chart.

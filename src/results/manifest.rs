@@ -149,10 +149,17 @@ pub struct Across {
 
 impl DefinitionRecord {
     pub fn settings<S: DeserializeOwned>(&self) -> Result<S> {
-        self.settings.clone().try_into().map_err(|error| {
-            let cause = format!("in `{}`, {}", self.name, error.message().trim());
-            ManifestError::Damaged(cause).into_error(Path::new(""))
-        })
+        self.settings.clone().try_into().map_err(|error| self.damaged(&error))
+    }
+
+    pub fn setting<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
+        let value = self.settings.get(key).cloned();
+        value.map(toml::Value::try_into).transpose().map_err(|error| self.damaged(&error))
+    }
+
+    fn damaged(&self, error: &toml::de::Error) -> Error {
+        let cause = format!("in `{}`, {}", self.name, error.message().trim());
+        ManifestError::Damaged(cause).into_error(Path::new(""))
     }
 }
 
