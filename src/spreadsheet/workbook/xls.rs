@@ -27,7 +27,8 @@ const BIFF8: u16 = 0x0600;
 const BUILT_IN_PERCENTAGES: [u16; 2] = [9, 10];
 
 pub fn styles(book: &Xls<BufReader<File>>, path: &Path, name: &str) -> Result<CellStyles, Error> {
-    let mut file = cfb::CompoundFile::open(BufReader::new(File::open(path)?))?;
+    let mut reader = BufReader::new(File::open(path)?);
+    let mut file = cfb::CompoundFile::open(&mut reader)?;
     let mut stream = Vec::new();
     file.open_stream("Workbook").or_else(|_| file.open_stream("Book"))?.read_to_end(&mut stream)?;
 
