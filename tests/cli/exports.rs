@@ -265,6 +265,21 @@ fn an_answer_in_the_wrong_place_is_listed_for_review() {
 }
 
 #[test]
+fn swapped_answers_are_found_however_large_the_class() {
+    let (mut class, mut answers) =
+        ("id,question,start\n".to_owned(), "id,answer 1,answer 2\n".to_owned());
+    for id in 100_000..104_000 {
+        class += &format!("{id},1,*\n{id},2,DEDEEEDED\n");
+        answers += &format!("{id},A1,A1 C3\n");
+    }
+    class += "200000,1,*\n200000,2,DEDEEEDED\n";
+    let (lab, ran) = marked(&class, &(answers + "200000,B2,*\n"), "");
+    ran.exits(0);
+    assert_eq!(cells(&lab, "review", "reason"), "misplaced misplaced");
+    assert_eq!(cells(&lab, "review", "who"), "200000 200000");
+}
+
+#[test]
 fn on_a_shared_sheet_a_classmates_id_or_an_equation_in_a_comment_is_not_lost() {
     let marked = |answers: &str| {
         let lab =

@@ -1,6 +1,7 @@
 //! Decides which submission counts for each question of each person.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::answer_columns::AnswerColumns;
 use super::answer_text::is_answer;
@@ -114,8 +115,7 @@ impl AnswerCollector<'_> {
         messages.warnings.extend(self.warnings(&candidates, &dealt, &undecided, order));
         let left_out =
             statuses.iter().enumerate().filter_map(|(row, &status)| self.to_review(row, status));
-        let answer_cells =
-            if dealt.len() <= misplaced::MAX_ITEMS { self.answer_cells() } else { Vec::new() };
+        let answer_cells = self.answer_cells();
         CollectedAnswers { answers, left_out: left_out.collect(), messages, answer_cells }
     }
 
@@ -130,15 +130,17 @@ impl AnswerCollector<'_> {
         let others = (0..rows.table.columns.len()).filter(is_other);
         let columns = self.columns.indices().iter().copied().chain(others);
         let cells = columns.flat_map(|column| (0..rows.lines.len()).map(move |row| (row, column)));
+        let headers: Vec<Arc<str>> =
+            rows.table.columns.iter().map(|it| excerpt(it).into()).collect();
         let answer_cell = |(row, column): (usize, usize)| AnswerCell {
             text: rows.typed(row, column).to_owned(),
             person: self.join.owners[row].map(|owner| owner.person as u32),
             line: rows.lines[row],
-            header: excerpt(&rows.table.columns[column]),
+            header: headers[column].clone(),
             is_in_answer_column: self.columns.indices().contains(&column),
         };
         let cells = cells.filter(|&(row, column)| AnswerCell::may_answer(rows.typed(row, column)));
-        cells.take(10 * misplaced::MAX_ITEMS).map(answer_cell).collect()
+        cells.take(misplaced::MAX_CELLS).map(answer_cell).collect()
     }
 
     /// Each row's status, and the cells that may count. Rows with such a cell start as `Replaced`,

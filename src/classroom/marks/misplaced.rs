@@ -1,6 +1,6 @@
 //! Finds correct answers that were submitted under the wrong question, column or person.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -11,11 +11,13 @@ use crate::classroom::Puzzles;
 use crate::text::parse::excerpt;
 use crate::verdict::Verdict;
 
-/// The search is quadratic, so it is skipped above this many questions.
-pub(super) const MAX_ITEMS: usize = 5_000;
-/// The maximum number of (question, text) pairs to try: once for people's own texts, and once for
-/// others'.
+/// Bounds the memory that a very wide file takes.
+pub const MAX_CELLS: usize = 1_000_000;
+/// Trying every text on every question is quadratic, so the questions share this many tries: once
+/// for people's own texts, and once for others'.
 const MAX_PAIRS: usize = 300_000;
+/// However large the class, this many of a person's own texts are tried on each of their questions.
+const MIN_OWN_TRIES: usize = 500;
 
 /// A cell of the file of answers that may hold an answer, whether or not it counted.
 pub struct AnswerCell {
@@ -24,7 +26,7 @@ pub struct AnswerCell {
     pub person: Option<u32>,
     pub line: u64,
     /// The header of its column.
-    pub header: String,
+    pub header: Arc<str>,
     pub is_in_answer_column: bool,
 }
 
@@ -64,61 +66,78 @@ impl AnswerCell {
     }
 }
 
+/// Whether `text` would earn the points of this question.
+fn solves(puzzles: &dyn Puzzles, item: &Item, text: &str) -> bool {
+    let Subject::Instance(index) = item.subject else { return false };
+    matches!(puzzles.verdict(index, &strip_markup(text)), Verdict::Shortest | Verdict::Valid)
+}
+
 impl Marking {
     /// Notes, for each question that earns nothing, any other text that solves it.
     pub fn find_misplaced(&mut self, puzzles: &dyn Puzzles) {
-        if self.answer_cells.is_empty() {
+        let cells = std::mem::take(&mut self.answer_cells);
+        let is_unsolved = |(_, item): &(usize, &Item)| {
+            item.correction.is_none()
+                && item.answer.as_ref().is_none_or(|answer| !solves(puzzles, item, &answer.text))
+        };
+        let unsolved: Vec<_> = self.items.par_iter().enumerate().filter(is_unsolved).collect();
+        if unsolved.is_empty() {
             return;
         }
-        let solves = |item: &Item, text: &str| match item.subject {
-            Subject::Instance(index) => {
-                matches!(
-                    puzzles.verdict(index, &strip_markup(text)),
-                    Verdict::Shortest | Verdict::Valid
-                )
-            }
-            Subject::Unreadable(_) | Subject::NotDealt => false,
-        };
-        let mut own_texts: HashMap<u32, Vec<(&AnswerCell, String)>> = HashMap::new();
-        for (person, cell) in self.answer_cells.iter().filter_map(|cell| Some((cell.person?, cell)))
-        {
-            let fragments = cell.fragments().into_iter().map(|text| (cell, text));
-            own_texts.entry(person).or_default().extend(fragments);
-        }
+        let max_tries = MAX_PAIRS / unsolved.len();
         // What answers one of its author's own questions was not meant for a classmate's.
         let is_stray = |cell: &&AnswerCell| {
             let sheet = cell.person.map_or(&[][..], |person| self.sheet_of(person as usize));
-            let is_own = |item: &Item| solves(item, &cell.text);
-            cell.is_in_answer_column && !sheet.iter().take(50).any(is_own)
+            let is_own = |item: &Item| solves(puzzles, item, &cell.text);
+            // The question that it was given for is the likeliest.
+            let given_for =
+                |item: &&Item| item.answer.as_ref().is_some_and(|it| it.text == cell.text);
+            let mut candidates =
+                sheet.iter().find(given_for).into_iter().chain(sheet.iter().take(50));
+            cell.is_in_answer_column && !candidates.any(is_own)
         };
-        let strays: Vec<_> = self.answer_cells.par_iter().filter(is_stray).collect();
-        let is_unsolved = |(_, item): &(usize, &Item)| {
-            item.correction.is_none()
-                && item.answer.as_ref().is_none_or(|answer| !solves(item, &answer.text))
-        };
-        let unsolved: Vec<_> = self.items.iter().enumerate().filter(is_unsolved).collect();
-        let max_tries = MAX_PAIRS / unsolved.len().max(1);
-        let note = |&(index, item): &(usize, &Item)| {
-            // A replaced answer that was better is reported as that.
-            let is_replaced = |text: &str| {
-                item.answer.iter().any(|answer| answer.replaced.iter().any(|old| old == text))
+        let strays: Vec<_> = cells.iter().filter(is_stray).take(max_tries).collect();
+        let mut by_person: Vec<_> = cells.iter().collect();
+        by_person.sort_by_key(|cell| cell.person);
+
+        let notes_for_sheet = |sheet: &[(usize, &Item)]| {
+            let person = Some(sheet[0].1.person);
+            let first = by_person.partition_point(|cell| cell.person < person);
+            let own: Vec<_> = by_person[first..]
+                .iter()
+                .take_while(|cell| cell.person == person)
+                .flat_map(|&cell| cell.fragments().into_iter().map(move |text| (cell, text)))
+                .take(max_tries.max(MIN_OWN_TRIES))
+                .collect();
+            let note = |&(index, item): &(usize, &Item)| {
+                // The answer itself has failed, and a replaced one that was better is reported as
+                // that.
+                let is_known = |text: &String| {
+                    item.answer.iter().any(|it| it.text == *text || it.replaced.contains(text))
+                };
+                let own = own.iter().map(|(cell, text)| (*cell, text));
+                let (cell, text) = own
+                    .filter(|(_, text)| !is_known(text))
+                    .chain(strays.iter().map(|cell| (*cell, &cell.text)))
+                    .find(|(_, text)| solves(puzzles, item, text))?;
+                Some((index, self.misplaced_note(item, cell, text)))
             };
-            let own = own_texts.get(&item.person).into_iter().flatten();
-            let own = own.map(|(cell, text)| (*cell, text)).filter(|(_, text)| !is_replaced(text));
-            let others = strays.iter().map(|cell| (*cell, &cell.text));
-            let mut texts = own.take(max_tries).chain(others.take(max_tries));
-            let (cell, text) = texts.find(|(_, text)| solves(item, text))?;
-            let under = match cell.person {
-                Some(person) if person == item.person => format!("`{}`", cell.header),
-                Some(person) => self.people.name_of(person as usize),
-                None => "nobody's name".into(),
-            };
-            let (text, line) = (excerpt(text), cell.line);
-            Some((
-                index,
-                format!("the puzzle is solved by {text}, which line {line} has under {under}"),
-            ))
+            sheet.iter().filter_map(note).collect::<Vec<_>>()
         };
-        self.misplaced = unsolved.par_iter().filter_map(note).collect();
+        let sheets = unsolved.par_chunk_by(|a, b| a.1.person == b.1.person);
+        self.misplaced = sheets.flat_map_iter(notes_for_sheet).collect();
+    }
+
+    fn misplaced_note(&self, item: &Item, cell: &AnswerCell, text: &str) -> String {
+        let under = match cell.person {
+            Some(person) if person == item.person => format!("`{}`", cell.header),
+            Some(person) => self.people.name_of(person as usize),
+            None => "nobody's name".into(),
+        };
+        format!(
+            "the puzzle is solved by {}, which line {} has under {under}",
+            excerpt(text),
+            cell.line
+        )
     }
 }

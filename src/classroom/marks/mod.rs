@@ -24,7 +24,7 @@ use super::participants::{self, Participants};
 use super::{Assignment, Points, Puzzles, join};
 use crate::error::{BadRows, Result};
 use crate::experiment::SelectionContext;
-use crate::input::AnswerFile;
+use crate::input::{ANSWER, AnswerFile};
 use crate::results::format::assignment::{MarkCells, ReviewReason, ReviewRow};
 use crate::results::{Decimal, Record, RowBuffer};
 use crate::verdict::Assessment;
@@ -118,6 +118,7 @@ impl Marking {
             })
         };
         let items: Vec<_> = slots.into_iter().enumerate().filter_map(item).collect();
+        let header: Arc<str> = ANSWER.into();
         let answer_cell = |item: &Item| {
             let answer =
                 item.answer.as_ref().filter(|answer| AnswerCell::may_answer(&answer.text))?;
@@ -126,12 +127,11 @@ impl Marking {
                 text,
                 person,
                 line,
-                header: "answer".into(),
+                header: header.clone(),
                 is_in_answer_column: true,
             })
         };
-        let searched = if items.len() <= misplaced::MAX_ITEMS { &items[..] } else { &[] };
-        let answer_cells = searched.iter().filter_map(answer_cell).collect();
+        let answer_cells = items.iter().filter_map(answer_cell).collect();
         Some(Self::new(people, items, Vec::new(), answer_cells))
     }
 
