@@ -34,10 +34,12 @@ impl NumberFormat {
     /// Parses one of Excel's format codes.
     pub fn from_code(code: &str) -> Option<Self> {
         // Later sections are for negative numbers and text, and `_` leaves a space.
-        let code = code.split([';', '_']).next()?;
-        if code.trim_end_matches(' ').ends_with('%') && !code.ends_with("\\%") {
+        let code = code.split([';', '_']).next()?.trim_end_matches([' ', '\\']);
+        if code.ends_with('%') && !code.ends_with("\\%") {
             return Some(Self::Percent);
         }
+        // A language or a colour comes first, in square brackets.
+        let code = code.rsplit(']').next()?;
         Self::padded(code.len()).filter(|_| code.bytes().all(|byte| byte == b'0'))
     }
 
