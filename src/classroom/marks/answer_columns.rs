@@ -134,11 +134,10 @@ fn error(submissions: &AnswerFile, questions: usize, numbered: Option<usize>) ->
             format!("set columns = {{ answer = {:?} }}, if that is the one", table.columns[column])
         }
         (1, None) => "name the column with columns = { answer = \"...\" }".to_owned(),
-        _ => {
-            "list their headers, in order, with columns = { answer = [\"...\", \"...\"] }, or if a \
-              row answers one question, set columns = { question = \"...\", answer = \"...\" }"
-                .to_owned()
-        }
+        _ => "list their headers, in order, with columns = { answer = [\"...\", \"...\"] }. If a \
+             row answers one question, give its number in a column `question`, or set columns = { \
+             question = \"...\", answer = \"...\" }"
+            .to_owned(),
     };
     Error::at(label, format!("{cause}; {fix}. Its columns are {}", summarize_names(&table.columns)))
 }
