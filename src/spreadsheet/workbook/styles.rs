@@ -33,17 +33,30 @@ pub enum NumberFormat {
 impl NumberFormat {
     /// Parses one of Excel's format codes.
     pub fn from_code(code: &str) -> Option<Self> {
-        // Later sections are for negative numbers and text, and `_` leaves a space.
-        let code = code.split([';', '_']).next()?.trim_end_matches([' ', '\\']);
+        let code = printed_part(code);
         if code.ends_with('%') && !code.ends_with("\\%") {
             return Some(Self::Percent);
         }
-        // A language or a colour comes first, in square brackets.
-        let code = code.rsplit(']').next()?;
         Self::padded(code.len()).filter(|_| code.bytes().all(|byte| byte == b'0'))
     }
 
     pub fn padded(digits: usize) -> Option<Self> {
         (2..=MAX_PADDED_DIGITS).contains(&digits).then_some(Self::Padded(digits))
     }
+}
+
+/// A format code's section for positive numbers, without its spacing, language and colour.
+fn printed_part(code: &str) -> String {
+    let mut printed = String::new();
+    let mut characters = code.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            ';' => break,
+            // `_` leaves a space as wide as the next character.
+            '_' => _ = characters.next(),
+            '[' => _ = characters.find(|&character| character == ']'),
+            _ => printed.push(character),
+        }
+    }
+    printed.replace("\\ ", "").trim().to_owned()
 }

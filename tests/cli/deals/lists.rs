@@ -25,7 +25,9 @@ fn an_id_is_read_as_a_workbook_shows_it_and_a_deal_without_the_zeros_holds() {
     lab.run("run c.toml").exits(0);
     assert_eq!(cells(&lab, "deal", "SIS User ID"), "417 418 123456");
     let starts = cells(&lab, "deal", "start");
-    for format in ["00000", "00000_)", "00000;-00000;0;@", "[$-809]00000", "[Blue]00000\\ "] {
+    for format in
+        ["00000", "00000_)", "_(00000_)", "00000;-00000;0;@", "[$-809]00000", "[Blue]00000\\ "]
+    {
         write_class(&lab, format, &[9, 417, 418, 123_456]);
         assert!(!lab.run("run c.toml").exits(0).err.contains("warning"));
         assert_eq!(cells(&lab, "deal", "SIS User ID"), "00009 00417 00418 123456");
