@@ -1,6 +1,5 @@
 //! An `answers` or `overrides` file: a row for each submission.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::file::{FileRows, InputFile, NamedFile, ReadOptions};
@@ -21,7 +20,6 @@ pub const NOTE: &str = "note";
 pub const WHO: &str = "who";
 pub const LINE: &str = "line";
 
-const SAMPLE_ROWS: usize = 1_000;
 /// What course systems and forms call these columns, best first.
 const ATTEMPT_HEADERS: &str = "attempt attemptnumber attemptno attemptnr versuch tentative intento";
 const TIME_HEADERS: &str = "submitted submittedat submittedon submissiondate submissiontime \
@@ -48,7 +46,7 @@ pub struct AnswerFile {
     pub answer_headers: Vec<String>,
     /// A column to suggest if those are missing.
     pub likely_answer_column: Option<usize>,
-    /// The columns in which some cell looks like an answer.
+    /// The columns whose cells mostly look like answers, unlike a column of comments.
     pub columns_with_answers: Vec<usize>,
     pub question_column: Option<QuestionColumn>,
     /// The columns that order submissions in time. Each breaks the ties of those before.
@@ -136,17 +134,12 @@ impl AnswerFile {
             None => (0..table.columns.len()).filter(holds_times).collect(),
         };
         let usual = attempt.into_iter().chain(times);
-        let mut columns_with_answers = BTreeSet::new();
-        for row in 0..table.rows.len().min(SAMPLE_ROWS) {
-            let cells = table.cells(row).enumerate().filter(|(column, _)| !taken.contains(column));
-            columns_with_answers.extend(
-                cells
-                    .filter(|(_, cell)| notation.looks_like_answer(cell))
-                    .map(|(column, _)| column),
-            );
-        }
+        let holds_answers = |&column: &usize| {
+            !taken.contains(&column)
+                && table.mostly(column, |cell| notation.looks_like_answer(cell))
+        };
         Ok(Self {
-            columns_with_answers: columns_with_answers.into_iter().collect(),
+            columns_with_answers: (0..table.columns.len()).filter(holds_answers).collect(),
             name: file.name.clone(),
             path: file.path.clone(),
             label: file.label.clone(),

@@ -265,6 +265,18 @@ fn an_answer_in_the_wrong_place_is_listed_for_review() {
 }
 
 #[test]
+fn a_remark_beside_an_empty_answer_is_no_misplaced_answer() {
+    let class = "id,start\n4220,*\n4230,DEDEEEDED\n4240,DEDEEEDED\n";
+    let answers = "id,answer,Comments\n4220,,*\n4230,,That was hard!\n4240,,Sorry\n";
+    let (lab, ran) = marked(class, answers, "");
+    ran.exits(0);
+    assert_eq!(
+        [cells(&lab, "review", "who"), cells(&lab, "review", "reason")],
+        ["4220", "misplaced"]
+    );
+}
+
+#[test]
 fn swapped_answers_are_found_however_large_the_class() {
     let (mut class, mut answers) =
         ("id,question,start\n".to_owned(), "id,answer 1,answer 2\n".to_owned());
