@@ -24,7 +24,7 @@ fn rows() -> Vec<(&'static str, Work, Baseline)> {
         ("five-card problems, summaries", works::five_card_ratings(), PlainCountdown),
         ("countdown problems, summaries", works::countdown_ratings(), PlainCountdown),
         ("100,000 drawn problems", works::drawn_problems(), PlainCountdown),
-        ("3x3 bfs, searched by waves.rs", works::searched_bfs(), PathfindingBfs),
+        ("3x3 bfs, searched by batched.rs", works::searched_bfs(), PathfindingBfs),
         ("3x3 bfs, searched by bfs.rs", textbook_bfs, PathfindingBfs),
         ("3x3 bfs, derived", works::pendants("bfs", ""), PathfindingBfs),
         ("3x3 astar", works::pendants("astar", ""), PathfindingBfs),

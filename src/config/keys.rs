@@ -78,8 +78,8 @@ keys! {
     TABLES = key("tables", EXPERIMENTS, RewritesTables);
     FROM = key("from", DEFINITIONS, ChangesResults);
     SAMPLE = key("sample", EXPERIMENTS, ChangesResults).one_number().filter();
-    SEED = key("seed", EXPERIMENTS, ChangesInstances).one_number().is_omitted_when_unused();
-    SPREAD = key("spread", POSED, ChangesInstances).is_omitted_when_unused();
+    SEED = key("seed", EXPERIMENTS, ChangesInstances).one_number().omitted_when_unused();
+    SPREAD = key("spread", POSED, ChangesInstances).omitted_when_unused();
 
     // The rules of dice.
     RULES = key("rules", DICE_KINDS, ChangesResults);
@@ -120,20 +120,20 @@ keys! {
     METHOD = key("method", &[Jewels], ChangesResults);
 
     // The classroom.
-    EACH = key("each", EXPERIMENTS, RewritesTables).is_omitted_when_unused();
+    EACH = key("each", EXPERIMENTS, RewritesTables).omitted_when_unused();
     COLUMNS = key("columns", EXPERIMENTS, RewritesTables);
     KEEP = key("keep", EXPERIMENTS, RewritesTables);
     SHEET = key("sheet", EXPERIMENTS, RewritesTables);
     ENCODING = key("encoding", EXPERIMENTS, RewritesTables);
-    HANDOUT = key("handout", POSED, RewritesTables).is_omitted_when_unused();
+    HANDOUT = key("handout", POSED, RewritesTables).omitted_when_unused();
     INSTRUCTIONS = key("instructions", POSED, NoRerun);
     ANSWERS = key("answers", POSED, RewritesTables);
     POINTS = key("points", POSED, RewritesTables);
     OVERRIDES = key("overrides", POSED, RewritesTables);
-    GRADEBOOK = key("gradebook", POSED, RewritesTables).is_omitted_when_unused();
-    NEW_COLUMN = key("new_column", POSED, RewritesTables).is_omitted_when_unused();
-    OUT_OF = key("out_of", POSED, RewritesTables).is_omitted_when_unused();
-    FIRST_CELL = key("first_cell", &[Jewels], RewritesTables).is_omitted_when_unused();
+    GRADEBOOK = key("gradebook", POSED, RewritesTables).omitted_when_unused();
+    NEW_COLUMN = key("new_column", POSED, RewritesTables).omitted_when_unused();
+    OUT_OF = key("out_of", POSED, RewritesTables).omitted_when_unused();
+    FIRST_CELL = key("first_cell", &[Jewels], RewritesTables).omitted_when_unused();
 
     // Tables. A figure declares its own keys.
     WHERE = key("where", &[Table], NoRerun);
@@ -192,7 +192,7 @@ impl ConfigKey {
         Self { is_filter: true, ..self }
     }
 
-    const fn is_omitted_when_unused(self) -> Self {
+    const fn omitted_when_unused(self) -> Self {
         Self { is_omitted_when_unused: true, ..self }
     }
 

@@ -40,7 +40,7 @@ pub struct Options {
     pub goal_test: Option<GoalTest>,
     pub heuristic: Heuristic,
     pub method: Method,
-    /// Disables the fast path in `search/waves.rs`. It changes no result.
+    /// Disables the fast path in `search/batched.rs`. It changes no result.
     pub textbook: bool,
 }
 

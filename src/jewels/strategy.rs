@@ -40,7 +40,7 @@ pub(crate) struct Properties {
     /// Where `derived/` can work out its counts from a solvable start, without running it.
     pub derivable: Derivable,
     /// What it orders its frontier by, if it uses a heuristic.
-    pub priority: Option<Priority>,
+    pub informed_priority: Option<Priority>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,14 +77,16 @@ impl Strategy {
             title,
             storage,
             derivable: Derivable::Nowhere,
-            priority: None,
+            informed_priority: None,
         };
         let derivable = |title, storage| Properties {
             derivable: Derivable::OnSmallBoards,
             ..searched(title, storage)
         };
-        let informed =
-            |title, by| Properties { priority: Some(by), ..searched(title, Storage::States) };
+        let informed = |title, by| Properties {
+            informed_priority: Some(by),
+            ..searched(title, Storage::States)
+        };
         match self {
             Self::Bfs => derivable("breadth-first", Storage::States),
             Self::BfsTree => derivable("breadth-first, keeping repeats", Storage::Tree),
@@ -113,6 +115,6 @@ impl Strategy {
     }
 
     pub(crate) fn is_informed(self) -> bool {
-        self.properties().priority.is_some()
+        self.properties().informed_priority.is_some()
     }
 }

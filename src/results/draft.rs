@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::cells::byte_length_of_rows;
 use super::checksum::hash;
+use super::csv_cells::byte_length_of_rows;
 use super::{Checksum, Dialect, RowBuffer, Schema};
 use crate::error::{Error, Result};
 

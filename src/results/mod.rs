@@ -3,9 +3,9 @@
 //! `spreadsheet` parses CSV and workbooks for both, and `table` formats query results for display.
 //! Only `format` knows the puzzles.
 
-mod cells;
 mod chart_size;
 mod checksum;
+mod csv_cells;
 mod decimal;
 mod disk;
 mod draft;
@@ -26,12 +26,12 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use cells::{
+pub use chart_size::{ChartSize, FontSize};
+pub use checksum::Checksum;
+pub use csv_cells::{
     Dialect, MAX_SPREADSHEET_ROWS, RowBuffer, TableCell, formula_guard, looks_like_formula,
     strip_formula_guard,
 };
-pub use chart_size::{ChartSize, FontSize};
-pub use checksum::Checksum;
 pub use decimal::Decimal;
 pub use disk::{recreate_dir, remove_dir_if_exists, rename};
 pub use draft::{Draft, DraftPosition, FinishedTable, TableDraft};

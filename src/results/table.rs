@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::cells::strip_formula_guard;
+use super::csv_cells::strip_formula_guard;
 use super::{CellType, Checksum, Dialect, FileRecord, ReadRecord, RowBuffer, Schema, TableCell};
 use crate::error::{BadRows, Error, Result};
 use crate::spreadsheet::{self, Coercion, ReadHints, Row, SheetReader};

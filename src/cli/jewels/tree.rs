@@ -51,7 +51,7 @@ impl Snapshot<'_> {
     }
 
     fn adds_depth(&self) -> bool {
-        match self.result.strategy.properties().priority {
+        match self.result.strategy.properties().informed_priority {
             Some(Priority::DepthAndEstimate) => true,
             Some(Priority::Estimate) | None => false,
         }

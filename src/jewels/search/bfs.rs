@@ -1,6 +1,6 @@
 //! Breadth-first graph search: a queue, and no state twice.
 //!
-//! On a board of fewer than 65,536 pendants, sweeps run `waves.rs` instead: the same search, node
+//! On a board of fewer than 65,536 pendants, sweeps run `batched.rs` instead: the same search, node
 //! for node, in batches. Tests compare it with this file.
 
 use std::collections::VecDeque;

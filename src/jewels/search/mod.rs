@@ -4,6 +4,7 @@
 //! Besides the outcomes that it documents, any search may stop with `limit`.
 
 mod astar;
+mod batched;
 mod bfs;
 mod bfs_tree;
 mod bidirectional;
@@ -19,16 +20,15 @@ mod reached;
 mod record;
 mod tree;
 mod ucs;
-mod waves;
 
+pub use batched::MoveTables;
 pub use record::{NodeIndex, SearchRecord, Side, Step};
-pub use waves::MoveTables;
 
+use self::batched::BatchedSearch;
 use self::node::Node;
 use self::observer::{NoObserver, Observer, PeakMeter};
 use self::record::Recorder;
 use self::tree::Tree;
-use self::waves::Waves;
 use super::derived::Traversals;
 use super::heuristics::Estimator;
 use super::states::{State, States};
@@ -38,7 +38,7 @@ use super::{GoalTest, Measurement, Options, Outcome, Strategy};
 /// Memory that searches reuse.
 #[derive(Default)]
 pub struct Scratch {
-    waves: Waves,
+    batched: BatchedSearch,
     nodes: Vec<Node>,
 }
 
@@ -64,9 +64,9 @@ impl Search<'_> {
         }
         let fast = match strategy {
             Bfs if self.options.goal_test(Bfs) == GoalTest::Generate => {
-                scratch.waves.bfs(self, start)
+                scratch.batched.bfs(self, start)
             }
-            Bidirectional => scratch.waves.bidirectional(self, start),
+            Bidirectional => scratch.batched.bidirectional(self, start),
             _ => None,
         };
         fast.unwrap_or_else(|| self.run_reference(start, strategy, scratch))

@@ -1,4 +1,4 @@
-//! Writes CSV cells so that spreadsheets interpret them correctly.
+//! Writes CSV cells, quoted and escaped so that spreadsheets interpret them correctly.
 
 use std::sync::LazyLock;
 

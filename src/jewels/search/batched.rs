@@ -39,10 +39,10 @@ impl MoveTables {
 
 /// Both sides, kept from one search to the next.
 #[derive(Default)]
-pub struct Waves(Option<Box<[Wave; 2]>>);
+pub struct BatchedSearch(Option<Box<[SearchSide; 2]>>);
 
 /// One side's nodes, in the order in which they were made.
-struct Wave {
+struct SearchSide {
     /// By state: 1 until this side reaches it, then 0.
     is_new: [u8; MAX_TABLE_STATES],
     states: [u16; MAX_TABLE_STATES],
@@ -52,7 +52,7 @@ struct Wave {
     len: usize,
 }
 
-impl Wave {
+impl SearchSide {
     const EMPTY: Self =
         Self { is_new: [0; _], states: [0; _], parents: [0; _], roots: 0, expanded: 0, len: 0 };
 
@@ -140,7 +140,7 @@ impl Wave {
     }
 }
 
-impl Waves {
+impl BatchedSearch {
     pub(super) fn bfs(&mut self, search: Search, start: State) -> Option<Outcome> {
         self.run(search, start, false)
     }
@@ -163,7 +163,7 @@ impl Waves {
             search.move_tables.get(states, Direction::Cast),
             if two_sided { search.move_tables.get(states, Direction::Undo) } else { &[] },
         ];
-        let sides = &mut **self.0.get_or_insert_with(|| Box::new([Wave::EMPTY; 2]));
+        let sides = &mut **self.0.get_or_insert_with(|| Box::new([SearchSide::EMPTY; 2]));
         sides[0].reset(&[start], count);
         sides[1].reset(&states.goals, count);
         let meeting = loop {
@@ -171,8 +171,11 @@ impl Waves {
             if sides[side].waiting() == 0 {
                 break None;
             }
-            let expand_level =
-                if cells == 9 { Wave::expand_level::<9> } else { Wave::expand_level::<0> };
+            let expand_level = if cells == 9 {
+                SearchSide::expand_level::<9>
+            } else {
+                SearchSide::expand_level::<0>
+            };
             let [near, far] = sides.get_disjoint_mut([side, 1 - side]).ok()?;
             if let Some((spell, state)) = expand_level(near, tables[side], cells, far) {
                 break Some((side, spell, state));
