@@ -102,7 +102,7 @@ fn warn_if_limit_is_bypassed(
     strategies: &[Strategy],
     options: &Options,
 ) {
-    let may_derive = strategies.iter().any(|strategy| strategy.is_derivable());
+    let may_derive = strategies.iter().any(|&strategy| options.is_derivable(strategy));
     if !may_derive || options.max_nodes >= Options::default().max_nodes {
         return;
     }

@@ -1,5 +1,6 @@
 //! The settings that steer a search.
 
+use super::strategy::Derivable;
 use super::{Puzzle, SpellOrder, Strategy};
 use crate::text::named::named_enum;
 
@@ -62,6 +63,16 @@ impl Options {
     /// By default, deep enough for every solvable start.
     pub fn depth_limit(&self, puzzle: &Puzzle) -> u32 {
         self.depth_limit.unwrap_or(puzzle.max_solution_length())
+    }
+
+    /// Where `derived/` can work out the strategy's counts from a solvable start. It is `Nowhere`
+    /// under any setting that `derived/` does not follow.
+    pub(crate) fn derivable(&self, strategy: Strategy) -> Derivable {
+        strategy.properties().derivable
+    }
+
+    pub(crate) fn is_derivable(&self, strategy: Strategy) -> bool {
+        self.derivable(strategy) != Derivable::Nowhere
     }
 
     pub fn goal_test(&self, strategy: Strategy) -> GoalTest {

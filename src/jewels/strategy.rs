@@ -105,10 +105,6 @@ impl Strategy {
         }
     }
 
-    pub(crate) fn is_derivable(self) -> bool {
-        self.properties().derivable != Derivable::Nowhere
-    }
-
     /// Whether it keeps repeated states, and so could never prove that there is no solution.
     pub(crate) fn is_tree_search(self) -> bool {
         matches!(self.properties().storage, Storage::Path | Storage::Tree)

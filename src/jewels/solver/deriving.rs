@@ -26,14 +26,14 @@ impl Solver {
 
     /// Whether one traversal of this board gives the strategy's counts from every start.
     pub fn derives_by_traversal(&self, strategy: Strategy) -> bool {
-        self.traversals.is_some() && strategy.properties().derivable == Derivable::OnSmallBoards
+        self.traversals.is_some() && self.options.derivable(strategy) == Derivable::OnSmallBoards
     }
 
     /// Whether a sweep derives the strategy's counts from every start.
     #[inline]
     pub fn derives(&self, strategy: Strategy) -> bool {
         self.options.method == Method::Auto
-            && match strategy.properties().derivable {
+            && match self.options.derivable(strategy) {
                 Derivable::Nowhere => false,
                 Derivable::OnSmallBoards => self.traversals.is_some(),
                 Derivable::Everywhere => self.states.is_some(),

@@ -40,11 +40,7 @@ fn graph_searches_from_unsolvable_starts_are_derived_as_searched() {
         let to_first =
             Algebra::new(&Puzzle { goal: Goal::Pattern(goals[0].clone()), ..puzzle.clone() });
         with_goals_apart += usize::from(!goals.iter().all(|goal| to_first.is_solvable(goal)));
-        let options = Options {
-            heuristic: random.pick(Heuristic::ALL),
-            spell_order: random_order(&mut random),
-            ..Options::default()
-        };
+        let options = random_options(&mut random);
         for strategy in searches().filter(|strategy| !strategy.is_tree_search()) {
             assert_derived_as_searched(&puzzle, &options, &pendant, strategy);
         }

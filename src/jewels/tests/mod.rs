@@ -94,6 +94,19 @@ fn random_order(random: &mut Random) -> SpellOrder {
     }
 }
 
+/// Names every field, so that a new setting cannot be left out of the property tests.
+fn random_options(random: &mut Random) -> Options {
+    Options {
+        spell_order: random_order(random),
+        depth_limit: random.one_in(2).then(|| random.int(0..=6) as u32),
+        goal_test: random.pick(&[None, Some(GoalTest::Generate), Some(GoalTest::Expand)]),
+        heuristic: random.pick(Heuristic::ALL),
+        max_nodes: Options::default().max_nodes,
+        method: Method::Auto,
+        textbook: false,
+    }
+}
+
 /// A start that a few spells solve.
 fn scrambled(random: &mut Random, puzzle: &Puzzle, spells: usize) -> Pendant {
     let undo = |_| {

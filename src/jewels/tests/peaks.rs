@@ -21,11 +21,8 @@ fn the_peak_is_the_most_that_any_step_leaves_stored() {
         let pendant = mostly_near_the_goal(&mut random, &puzzle);
         let options = Options {
             depth_limit: Some(random.int(0..=4) as u32),
-            goal_test: Some(random.pick(GoalTest::ALL)),
-            heuristic: random.pick(Heuristic::ALL),
             max_nodes: random.pick(&[25, 2_000, 2_000]),
-            spell_order: random_order(&mut random),
-            ..Options::default()
+            ..random_options(&mut random)
         };
         let solver = Solver::new(puzzle.clone(), options.clone());
         let start = solver.start(pendant.clone());

@@ -10,12 +10,9 @@ fn a_record_has_a_step_for_every_expansion_and_a_node_for_every_child() {
         let pendant = mostly_near_the_goal(&mut random, &puzzle);
         let options = Options {
             depth_limit: Some(random.int(0..=4) as u32),
-            goal_test: Some(random.pick(GoalTest::ALL)),
-            heuristic: random.pick(Heuristic::ALL),
             max_nodes: random.pick(&[12, 25, 1_000, 1_000]),
             method: Method::Search,
-            spell_order: random_order(&mut random),
-            ..Options::default()
+            ..random_options(&mut random)
         };
         let solver = Solver::new(puzzle.clone(), options.clone());
         let start = solver.start(pendant.clone());

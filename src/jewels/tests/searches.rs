@@ -41,7 +41,7 @@ fn derived_equals_searched_on_the_pendant() {
     let search = solver.search().unwrap();
     (0..19_683).into_par_iter().for_each_init(Scratch::default, |scratch, rank| {
         let start = solver.nth_start(rank);
-        for strategy in searches().filter(|strategy| strategy.is_derivable()) {
+        for strategy in searches().filter(|&strategy| Options::default().is_derivable(strategy)) {
             if strategy.is_tree_search() && start.shortest.spells() > Some(5) {
                 continue;
             }
@@ -60,13 +60,7 @@ fn all_strategies_agree_on_random_boards() {
     (0..300).into_par_iter().for_each(|seed| {
         let mut random = Random::new(seed);
         let puzzle = random_puzzle(&mut random, if seed % 10 == 0 { 300_000 } else { 7_000 });
-        let options = Options {
-            depth_limit: random.one_in(2).then(|| random.int(0..=6) as u32),
-            goal_test: random.pick(&[None, Some(GoalTest::Generate), Some(GoalTest::Expand)]),
-            heuristic: random.pick(Heuristic::ALL),
-            spell_order: random_order(&mut random),
-            ..Options::default()
-        };
+        let options = random_options(&mut random);
         let deriving = prepared(&puzzle, options.clone());
         let in_reading_order = prepared(&puzzle, Options::default());
         let untraversed = Solver::new(puzzle.clone(), options.clone());

@@ -86,7 +86,7 @@ pub fn unequal_limits(jewels: &JewelsReport) -> Option<String> {
         // Every expansion but the last makes a child for each cell; those of ids-ordered make fewer.
         let children = if row.strategy == Strategy::IdsOrdered { 1 } else { cells };
         let generated = row.max_expanded.unwrap_or(0).saturating_sub(1).saturating_mul(children);
-        row.strategy.is_derivable() && generated > jewels.settings.max_nodes.into()
+        generated > jewels.settings.max_nodes.into()
     };
     let names: Vec<_> = jewels.searches().filter(went_past).map(|row| row.strategy).collect();
     (!names.is_empty() && jewels.summary.iter().any(|row| row.limit > 0)).then(|| {
