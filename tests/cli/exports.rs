@@ -265,6 +265,16 @@ fn an_answer_in_the_wrong_place_is_listed_for_review() {
 }
 
 #[test]
+fn a_wrong_first_spell_is_no_label_to_look_past() {
+    for (answer, reasons) in [("A1 *", ""), ("Q1 *", "misplaced"), ("1) *", "misplaced")] {
+        let answers = format!("id,answer,Comments\n4220,A3,{answer}\n");
+        let (lab, _) = marked("id,start\n4220,*\n", &answers, "");
+        let review = lab.table("hw/review");
+        assert_eq!(review.iter().map(|row| &*row["reason"]).collect::<String>(), reasons);
+    }
+}
+
+#[test]
 fn a_remark_beside_an_empty_answer_is_no_misplaced_answer() {
     let class = "id,start\n4220,*\n4230,DEDEEEDED\n4240,DEDEEEDED\n";
     let answers = "id,answer,Comments\n4220,,*\n4230,,That was hard!\n4240,,Sorry\n";

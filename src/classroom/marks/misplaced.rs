@@ -16,6 +16,8 @@ pub const MAX_CELLS: usize = 1_000_000;
 /// Trying every text on every question is quadratic, so the questions share this many tries: once
 /// for people's own texts, and once for others'.
 const MAX_PAIRS: usize = 300_000;
+/// With more questions than this to solve, each would get too few tries to be worth any.
+const MAX_UNSOLVED_FOR_OTHERS: usize = 5_000;
 /// However large the class, this many of a person's own texts are tried on each of their questions.
 const MIN_OWN_TRIES: usize = 500;
 
@@ -53,10 +55,15 @@ impl AnswerCell {
         // The text between ordinary words, with and without a label such as "5)" or "Q5:".
         let is_ordinary =
             |word: &&str| *word == "I" || word.chars().filter(|c| c.is_alphabetic()).count() > 1;
+        let is_cell_name = |word: &str| {
+            word.starts_with(|c: char| c.is_alphabetic() && !c.eq_ignore_ascii_case(&'q'))
+                && word.ends_with(|c: char| c.is_ascii_digit())
+        };
         for line in full_text.split(['\n', ';']) {
             let words: Vec<_> = line.split_whitespace().collect();
             for run in words.split(is_ordinary) {
-                for first in 0..run.len().min(3) {
+                let labels = run.iter().take(2).take_while(|word| !is_cell_name(word)).count();
+                for first in 0..=labels {
                     add(run[first..].join(" ").trim_end_matches(['.', ',']));
                 }
             }
@@ -84,7 +91,8 @@ impl Marking {
         if unsolved.is_empty() {
             return;
         }
-        let max_tries = MAX_PAIRS / unsolved.len();
+        let max_tries =
+            if unsolved.len() <= MAX_UNSOLVED_FOR_OTHERS { MAX_PAIRS / unsolved.len() } else { 0 };
         // What answers one of its author's own questions was not meant for a classmate's.
         let is_stray = |cell: &&AnswerCell| {
             let sheet = cell.person.map_or(&[][..], |person| self.sheet_of(person as usize));
