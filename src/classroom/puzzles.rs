@@ -24,9 +24,9 @@ pub trait PuzzleKind: Selectable {
     fn read(&self, cells: &[&str]) -> Result<Self::Instance, String>;
     fn mark(&self, instance: &Self::Instance, answer: &str) -> Assessment;
 
-    /// The verdict alone, where that is quicker.
-    fn verdict(&self, instance: &Self::Instance, answer: &str) -> Verdict {
-        self.mark(instance, answer).verdict
+    /// Gives the verdict alone, for any number of answers to one instance, where that is quicker.
+    fn checker(&self, instance: &Self::Instance) -> impl Fn(&str) -> Verdict {
+        |answer| self.mark(instance, answer).verdict
     }
 }
 
@@ -40,7 +40,7 @@ pub trait Puzzles: Sync {
     /// Whether `cells` parse to this instance.
     fn matches_cells(&self, index: usize, cells: &[&str]) -> bool;
     fn mark(&self, index: usize, answer: &str) -> Assessment;
-    fn verdict(&self, index: usize, answer: &str) -> Verdict;
+    fn checker(&self, index: usize) -> Box<dyn Fn(&str) -> Verdict + '_>;
 }
 
 pub struct PickedPuzzles<'a, K: PuzzleKind> {
@@ -69,8 +69,8 @@ impl<K: PuzzleKind> Puzzles for PickedPuzzles<'_, K> {
         self.kind.mark(&self.picks[index].instance, answer)
     }
 
-    fn verdict(&self, index: usize, answer: &str) -> Verdict {
-        self.kind.verdict(&self.picks[index].instance, answer)
+    fn checker(&self, index: usize) -> Box<dyn Fn(&str) -> Verdict + '_> {
+        Box::new(self.kind.checker(&self.picks[index].instance))
     }
 }
 
@@ -140,8 +140,8 @@ impl PuzzleKind for JewelsExperiment {
         self.plan.puzzle.mark(pendant, answer, shortest, self.plan.first_cell)
     }
 
-    fn verdict(&self, pendant: &Pendant, answer: &str) -> Verdict {
+    fn checker(&self, pendant: &Pendant) -> impl Fn(&str) -> Verdict {
         let shortest = self.solver.start(pendant.clone()).shortest;
-        self.plan.puzzle.verdict(pendant, answer, shortest, self.plan.first_cell)
+        move |answer| self.plan.puzzle.verdict(pendant, answer, shortest, self.plan.first_cell)
     }
 }

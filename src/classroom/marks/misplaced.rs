@@ -73,10 +73,16 @@ impl AnswerCell {
     }
 }
 
-/// Whether `text` would earn the points of this question.
-fn solves(puzzles: &dyn Puzzles, item: &Item, text: &str) -> bool {
-    let Subject::Instance(index) = item.subject else { return false };
-    matches!(puzzles.verdict(index, &strip_markup(text)), Verdict::Shortest | Verdict::Valid)
+/// Tells whether a text would earn the points of this question.
+fn solves<'a>(puzzles: &'a dyn Puzzles, item: &Item) -> impl Fn(&str) -> bool + use<'a> {
+    let checker = match item.subject {
+        Subject::Instance(index) => Some(puzzles.checker(index)),
+        Subject::Unreadable(_) | Subject::NotDealt => None,
+    };
+    move |text| {
+        let verdict = checker.as_ref().map(|check| check(&strip_markup(text)));
+        matches!(verdict, Some(Verdict::Shortest | Verdict::Valid))
+    }
 }
 
 impl Marking {
@@ -85,7 +91,7 @@ impl Marking {
         let cells = std::mem::take(&mut self.answer_cells);
         let is_unsolved = |(_, item): &(usize, &Item)| {
             item.correction.is_none()
-                && item.answer.as_ref().is_none_or(|answer| !solves(puzzles, item, &answer.text))
+                && item.answer.as_ref().is_none_or(|answer| !solves(puzzles, item)(&answer.text))
         };
         let unsolved: Vec<_> = self.items.par_iter().enumerate().filter(is_unsolved).collect();
         if unsolved.is_empty() {
@@ -96,7 +102,7 @@ impl Marking {
         // What answers one of its author's own questions was not meant for a classmate's.
         let is_stray = |cell: &&AnswerCell| {
             let sheet = cell.person.map_or(&[][..], |person| self.sheet_of(person as usize));
-            let is_own = |item: &Item| solves(puzzles, item, &cell.text);
+            let is_own = |item: &Item| solves(puzzles, item)(&cell.text);
             // The question that it was given for is the likeliest.
             let given_for =
                 |item: &&Item| item.answer.as_ref().is_some_and(|it| it.text == cell.text);
@@ -123,11 +129,12 @@ impl Marking {
                 let is_known = |text: &String| {
                     item.answer.iter().any(|it| it.text == *text || it.replaced.contains(text))
                 };
+                let is_solution = solves(puzzles, item);
                 let own = own.iter().map(|(cell, text)| (*cell, text));
                 let (cell, text) = own
                     .filter(|(_, text)| !is_known(text))
                     .chain(strays.iter().map(|cell| (*cell, &cell.text)))
-                    .find(|(_, text)| solves(puzzles, item, text))?;
+                    .find(|(_, text)| is_solution(text))?;
                 Some((index, self.misplaced_note(item, cell, text)))
             };
             sheet.iter().filter_map(note).collect::<Vec<_>>()
