@@ -65,8 +65,8 @@ impl Options {
         self.depth_limit.unwrap_or(puzzle.max_solution_length())
     }
 
-    /// Where `derived/` can work out the strategy's counts from a solvable start. It is `Nowhere`
-    /// under any setting that `derived/` does not follow.
+    /// Where `derived/` can work out the strategy's counts from a solvable start. It follows every
+    /// setting today; for one that it does not, this must give `Nowhere`.
     pub(crate) fn derivable(&self, strategy: Strategy) -> Derivable {
         strategy.properties().derivable
     }
