@@ -1,5 +1,6 @@
 //! The sheets of an `.xlsx`, `.xls` or `.ods` file, as rows of text.
 
+mod archive;
 mod catch_panic;
 mod ods;
 mod styles;
@@ -9,13 +10,13 @@ mod xlsx;
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use calamine::{Ods, Reader, SheetType, SheetVisible, Xls, Xlsx, open_workbook};
 
+use super::file_type;
 use super::row::Row;
-use super::{MAX_FILE_BYTES, file_type};
 use crate::error::{Error, Result};
 use catch_panic::catch_panic;
 use styles::CellStyles;
@@ -65,9 +66,8 @@ impl<'a> Workbook<'a> {
         let open: fn(&Path) -> Result<_, calamine::Error> = match &start {
             b"\xD0\xCF\x11\xE0" => |path| Ok(Book::Xls(open_workbook(path)?)),
             b"PK\x03\x04" => {
-                let archive = || zip::ZipArchive::new(BufReader::new(File::open(path)?));
-                let mut archive = archive().map_err(|error| unreadable(path, error))?;
-                if !fits_unpacked(&mut archive).map_err(|error| unreadable(path, error))? {
+                let mut archive = archive::open(path).map_err(|error| unreadable(path, error))?;
+                if !archive::fits_unpacked(&mut archive).map_err(|error| unreadable(path, error))? {
                     return Err(too_large(path));
                 }
                 let has = |(part, _): &&(&str, &str)| archive.index_for_name(part).is_some();
@@ -134,22 +134,4 @@ impl<'a> Workbook<'a> {
 fn guarded<T>(path: &Path, work: impl FnOnce() -> Result<T, calamine::Error>) -> Result<T> {
     let result = catch_panic(|| work().map_err(|error| error.to_string())).flatten();
     result.map_err(|cause| unreadable(path, cause))
-}
-
-/// Whether the archive decompresses to at most the limit. Its declared sizes may be too low.
-fn fits_unpacked(archive: &mut zip::ZipArchive<BufReader<File>>) -> zip::result::ZipResult<bool> {
-    let mut declared = 0u64;
-    for index in 0..archive.len() {
-        declared = declared.saturating_add(archive.by_index_raw(index)?.size());
-    }
-    let mut remaining = MAX_FILE_BYTES;
-    for index in (0..archive.len()).take_while(|_| declared <= MAX_FILE_BYTES) {
-        // Spreadsheets accept an entry whose local and central headers differ.
-        let lenient = zip::ZipReadOptions::new().enforce_header_consistency(false);
-        let part = archive.by_index_with_options(index, lenient)?;
-        let unpacked = io::copy(&mut part.take(remaining + 1), &mut io::sink())?;
-        let Some(left) = remaining.checked_sub(unpacked) else { return Ok(false) };
-        remaining = left;
-    }
-    Ok(declared <= MAX_FILE_BYTES)
 }

@@ -10,6 +10,7 @@ use calamine::{Ods, OdsError, Reader};
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
 
+use super::archive;
 use super::styles::{CellPosition, CellStyles, NumberFormat};
 
 pub fn styles(
@@ -18,11 +19,9 @@ pub fn styles(
     name: &str,
 ) -> Result<CellStyles, calamine::Error> {
     let last_cell = book.worksheet_range(name)?.end().unwrap_or_default();
-    let mut archive =
-        zip::ZipArchive::new(BufReader::new(File::open(path)?)).map_err(OdsError::Zip)?;
-    let lenient = zip::ZipReadOptions::new().enforce_header_consistency(false);
+    let mut archive = archive::open(path).map_err(OdsError::Zip)?;
     let index = archive.index_for_name("content.xml").ok_or("it has no content")?;
-    let content = archive.by_index_with_options(index, lenient).map_err(OdsError::Zip)?;
+    let content = archive::entry(&mut archive, index).map_err(OdsError::Zip)?;
     Ok(read_styles(BufReader::new(content), name, last_cell).map_err(OdsError::Xml)?)
 }
 
@@ -40,6 +39,23 @@ impl Cell {
             "percentage" => Some(NumberFormat::Percent),
             "float" if is_padded => NumberFormat::padded(shown.len()),
             _ => None,
+        }
+    }
+
+    fn add_to(&self, styles: &mut CellStyles, shown: &str, rows: Range<u32>, last_column: u32) {
+        let (format, is_merged) = (self.format(shown), self.rows_spanned > 1);
+        if format.is_none() && !is_merged {
+            return;
+        }
+        for column in self.columns.clone().take_while(|&column| column <= last_column) {
+            for row in rows.clone() {
+                if let Some(format) = format {
+                    styles.formats.insert((row, column), format);
+                }
+                if is_merged {
+                    styles.merged.insert((row, column), row.saturating_add(self.rows_spanned - 1));
+                }
+            }
         }
     }
 }
@@ -84,20 +100,8 @@ fn read_styles(
             },
             Event::Text(text) => shown.push_str(text.trim()),
             Event::End(tag) if tag.name().0 == "table:table-cell" => {
-                let format = cell.format(&shown);
-                let last_merged = (cell.rows_spanned > 1).then(|| cell.rows_spanned - 1);
-                if format.is_none() && last_merged.is_none() {
-                    continue;
-                }
-                for column in cell.columns.clone().take_while(|&column| column <= last_column) {
-                    for row in rows.clone().take_while(|&row| row <= last_row) {
-                        let position = (row, column);
-                        styles.formats.extend(format.map(|format| (position, format)));
-                        styles
-                            .merged
-                            .extend(last_merged.map(|more| (position, row.saturating_add(more))));
-                    }
-                }
+                let rows = rows.start..rows.end.min(last_row.saturating_add(1));
+                cell.add_to(&mut styles, &shown, rows, last_column);
             }
             Event::End(tag) if tag.name().0 == "table:table" => return Ok(styles),
             Event::Eof => return Ok(styles),
